@@ -24,7 +24,7 @@ class Size:
     """Most training rows for a transformer or an autoencoder."""
 
 
-SMALL = Size(short=100, long=50, tuned=20, pairs=20, roberta=30, peer=50, pretraining=1000, training=8000)
+SMALL = Size(short=100, long=100, tuned=40, pairs=40, roberta=30, peer=50, pretraining=1000, training=8000)
 FULL = Size(short=1000, long=1000, tuned=1000, pairs=1000, roberta=1000, peer=1000, pretraining=5000, training=None)
 
 CLASSIFICATION_BUDGET, ENTAILMENT_BUDGET = 2000, 500
