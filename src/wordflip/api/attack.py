@@ -8,6 +8,7 @@ from typing import Any
 
 from wordflip.api.gate import check_floor, enforce_floor
 from wordflip.api.models import listed
+from wordflip.api.notices import RunWarning
 from wordflip.api.quality import Meters, encoder_for
 from wordflip.api.recipe import Recipe, choose_search, reusable
 from wordflip.api.recording import new_record
@@ -19,10 +20,6 @@ from wordflip.engine import LabelMatcher, Rules, check_count
 from wordflip.reporting import write_page
 from wordflip.runs import Run
 from wordflip.synonyms import Spec
-
-
-class RunWarning(UserWarning):
-    """One of `run.summary.warnings`."""
 
 
 def attack(

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from heapq import nsmallest
 
 from wordflip.core import Edit, InputError, Result, Victim
-from wordflip.engine.importance import single_swaps
+from wordflip.engine.inquiries.importance import single_swaps
 from wordflip.reporting.figures import flip_order
 from wordflip.runs import Run, TrueImportance
 from wordflip.synonyms import load_source

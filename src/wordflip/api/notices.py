@@ -1,4 +1,4 @@
-"""What a user should see before money is spent."""
+"""What a user is told beside the results: warnings, and what a run may spend."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,10 @@ from contextvars import ContextVar
 from rich.console import Console
 
 _always = ContextVar("always", default=False)
+
+
+class RunWarning(UserWarning):
+    """One of `run.summary.warnings`."""
 
 
 @contextmanager

@@ -7,7 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from wordflip.api.attack import RunWarning, attack
+from wordflip.api.attack import attack
+from wordflip.api.notices import RunWarning
 from wordflip.core import InputError, Label, RunStoppedError, replacing, require
 from wordflip.runs import read_prior
 from wordflip.searches.rl_prior import SavedPrior

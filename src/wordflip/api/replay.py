@@ -8,7 +8,7 @@ from wordflip.api.gate import FailUnderError, check_floor
 from wordflip.api.models import victim_for
 from wordflip.api.reports import load_run
 from wordflip.core import Label
-from wordflip.engine.replay import replay_flips
+from wordflip.engine.inquiries.replay import replay_flips
 from wordflip.reporting import Replay
 from wordflip.runs import Run
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from wordflip.api.recipe import Recipe
 from wordflip.core import InputError
 from wordflip.engine import Kit, Staffing, check_count
-from wordflip.engine.packing import pack_recipe
-from wordflip.engine.processes import local_hiring
+from wordflip.engine.workers.packing import pack_recipe
+from wordflip.engine.workers.processes import local_hiring
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Workers:
             assert self.count
             yield Staffing(self.count, local_hiring(self.count, recipe.device), pack_recipe(recipe.load))
         else:
-            from wordflip.engine.cluster import ray_hiring
+            from wordflip.engine.workers.cluster import ray_hiring
 
             packed = pack_recipe(recipe.load)
             with ray_hiring(self.ray, self.count, recipe.device) as (count, hire):

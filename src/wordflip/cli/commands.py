@@ -5,25 +5,18 @@ from typing import Any
 
 import click
 
+from wordflip.cli.notices import warn
 from wordflip.cli.options import command_for
 from wordflip.reporting import print_comparison, print_replay, print_summary
-from wordflip.reporting.terminal import printable
-
-
-def _warn(message: Warning | str, *origin: Any, **more: Any) -> None:
-    """One line, without the place in the code that Python would add."""
-    click.echo(f"Warning: {printable(str(message))}", err=True)
 
 
 def attack_command() -> click.Command:
-    from wordflip.api.attack import RunWarning, attack
+    from wordflip.api.attack import attack
     from wordflip.api.gate import FailUnderError
 
     def run(**options: Any) -> None:
         try:
-            with warnings.catch_warnings(action="ignore", category=RunWarning):  # The summary shows those.
-                warnings.showwarning = _warn
-                print_summary(attack(**options))
+            print_summary(attack(**options))
         except FailUnderError as missed:
             print_summary(missed.run)
             raise
@@ -54,9 +47,8 @@ def compare_command() -> click.Command:
     def run(runs: tuple[str, ...], out: str | None) -> None:
         print_comparison(compare(*runs, out=out))
 
-    command = command_for(compare, run, out="The page to write.  [default: compare.html in the first RUN]")
-    command.params[-1].metavar = "FILE"
-    return command
+    page = {"metavar": "FILE", "help": "The page to write.  [default: compare.html in the first RUN]"}
+    return command_for(compare, run, out=page)
 
 
 def replay_command() -> click.Command:
@@ -102,17 +94,12 @@ def train_command() -> click.Command:
 
 
 def harden_command() -> click.Command:
-    from wordflip.api.attack import RunWarning
     from wordflip.api.hardening import harden
     from wordflip.reporting.hardening import print_hardened
 
-    def run(**options: Any) -> None:
-        with warnings.catch_warnings(action="ignore", category=RunWarning):  # The summary shows those.
-            print_hardened(harden(**options))
-
     return command_for(
         harden,
-        run,
+        lambda **options: print_hardened(harden(**options)),
         model="The classifier to start from. It is never changed.",
         out="The folder for the new model, its data and its report. An unfinished job in it is resumed.",
         label_column="The column of labels, if it has an unusual name.",
@@ -127,22 +114,20 @@ def pretrain_command() -> click.Command:
     def run(**options: Any) -> None:
         made = pretrain(**options)
         for warning in made.warnings:
-            _warn(warning)
+            warn(warning)
         click.echo(
             f"Learnt from {made.rows:,} rows ({made.flipped:,} flipped) with {made.queries:,} queries to the stand-in. "
             f"Use it with --search rl-label --prior {made.path}"
         )
 
-    command = command_for(
+    return command_for(
         pretrain,
         run,
         model="The stand-in to learn against. It must give scores.",
-        out="The JSON file to write.",
+        out={"metavar": "FILE", "help": "The JSON file to write."},
         encoder="The frozen Hugging Face model or folder that reads each text.",
         budget="Most texts sent to the stand-in for a row.",
     )
-    next(option for option in command.params if option.name == "out").metavar = "FILE"
-    return command
 
 
 def list_command() -> click.Command:

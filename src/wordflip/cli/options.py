@@ -2,12 +2,12 @@
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import click
 
-from wordflip.api.notices import always_announcing
+from wordflip.cli.notices import noticing
 
 ARGUMENTS = {"rows": "DATA", "run": "RUN", "runs": "RUN RUN...", "folder": "DIR"}
 FLAGS = {"progress": "--progress/--no-progress", "model_options": "--with"}
@@ -105,18 +105,21 @@ OPTIONS = {
 }
 
 
-def command_for(function: Callable[..., object], run: Callable[..., None], **own_help: str) -> click.Command:
-    """A command with the parameters and defaults of `function`. `own_help` rewords options for this command."""
+def command_for(
+    function: Callable[..., object], run: Callable[..., None], **own: str | Mapping[str, str]
+) -> click.Command:
+    """A command with the parameters and defaults of `function`. `own` gives an option other help, or other settings."""
     parameters: list[click.Parameter] = []
     for name, parameter in inspect.signature(function).parameters.items():
         if name in ARGUMENTS:
             nargs = -1 if parameter.kind is parameter.VAR_POSITIONAL else 1
             parameters.append(click.Argument([name], metavar=ARGUMENTS[name], nargs=nargs, required=True))
             continue
-        settings: dict[str, Any] = OPTIONS[name] | ({"help": own_help[name]} if name in own_help else {})
+        change = own.get(name, {})
+        settings: dict[str, Any] = {**OPTIONS[name], **({"help": change} if isinstance(change, str) else change)}
         if parameter.default is parameter.empty:
             settings["required"] = True
         elif not settings.get("multiple"):
             settings |= {"default": parameter.default, "show_default": True}
         parameters.append(click.Option([FLAGS.get(name, f"--{name.replace('_', '-')}"), name], **settings))
-    return click.Command(function.__name__, params=parameters, callback=always_announcing()(run))
+    return click.Command(function.__name__, params=parameters, callback=noticing()(run))

@@ -11,13 +11,11 @@ from wordflip.core import (
     MAX_TEXT_LENGTH,
     NEUTRAL_LABELS,
     Answer,
-    Candidate,
     Context,
     Example,
     Failure,
     Goal,
     Importance,
-    Label,
     Notes,
     Probe,
     Proposal,
@@ -33,8 +31,8 @@ from wordflip.core import (
     describe,
     words,
 )
-from wordflip.core.rewriting import Change, change_between
-from wordflip.engine.dispatch import Request
+from wordflip.engine.best import Best, Flip
+from wordflip.engine.dispatch.dispatcher import Request
 from wordflip.engine.labels import Labels
 from wordflip.engine.rules import Rules
 from wordflip.runs import text_key
@@ -61,15 +59,6 @@ class Job:
         return Answer(answer.label) if hidden else answer
 
 
-@dataclass(frozen=True)
-class _Flip:
-    text: str
-    change: Change
-    label: Label
-    rank: tuple[float, float]
-    """Lower is better."""
-
-
 class Referee:
     """Owns a row's budget, memory, cap and best flip."""
 
@@ -80,8 +69,6 @@ class Referee:
         """Answers that this row has paid for already, before an interruption or in the opening check."""
         self._memory: dict[str, Verdict] = {}
         self._queries = 0
-        self._best: _Flip | None = None
-        self._trace: list[tuple[int, int]] = []
 
     def run(self) -> Asking[Result]:
         example = self.example
@@ -107,12 +94,8 @@ class Referee:
         )
         try:
             result = yield from self._attack(result, answer)
-        except RowFailedError as error:
-            result = replace(result, reason=str(error))
-        except WordflipError:
-            raise
         except Exception as error:
-            result = replace(result, reason=f"attacking it raised {describe(error)}")
+            result = replace(result, reason=_reason_for(error, "attacking it"))
         return replace(result, queries=self._queries)
 
     def _attack(self, result: Result, original: Answer) -> Asking[Result]:
@@ -140,21 +123,18 @@ class Referee:
             self.example, space, goal, verdict, rng, cap, budget, self.prior, rules.similarity, rules.vector
         )
         self.notes = context.notes
+        best = Best(context, rules, getattr(self.job.search, "prefers_similar", False))
         try:
-            if (yield from self._search(context)):
+            if (yield from self._search(context, best)):
                 result = replace(result, status=Status.EXHAUSTED, reason=self.notes.reason)
             else:
                 result = replace(result, status=Status.BUDGET_SPENT)
-        except RowFailedError as error:
-            result = replace(result, reason=str(error))
-        except WordflipError:
-            raise
         except Exception as error:
-            result = replace(result, reason=f"the search raised {describe(error)}")
+            result = replace(result, reason=_reason_for(error, "the search"))
         result = replace(result, importance=_importance(space, self.notes))
-        return (yield from self._confirm(result, context, self._best)) if self._best else result
+        return (yield from self._confirm(result, goal, best.flip, best.trace)) if best.flip else result
 
-    def _search(self, context: Context) -> Asking[bool]:
+    def _search(self, context: Context, best: Best) -> Asking[bool]:
         """Drive the search. False if it was the budget that ended it."""
         repeats = 0
         with closing(self.job.search(context)) as steps:
@@ -162,18 +142,18 @@ class Referee:
                 proposals = next(steps)
                 while repeats < MOST_REPEATS:
                     before = self._queries
-                    verdicts = yield from self._judge(context, proposals)
+                    verdicts = yield from self._judge(context, best, proposals)
                     if verdicts is None:
                         return False
                     repeats = 0 if self._queries > before else repeats + 1
                     proposals = steps.send(verdicts)
-                    if self._best and self._best.rank[0] == 1:
-                        break  # Nothing beats a single swap.
+                    if best.is_unbeatable:
+                        break
             except StopIteration:
                 return True
         return self._queries <= context.budget or self._queries >= context.space.size
 
-    def _judge(self, context: Context, proposals: Sequence[Proposal]) -> Asking[list[Verdict] | None]:
+    def _judge(self, context: Context, best: Best, proposals: Sequence[Proposal]) -> Asking[list[Verdict] | None]:
         """A verdict for each proposal, or None if the budget ends among them."""
         affordable = 1 + context.budget - self._queries
         fresh: dict[str, str] = {}
@@ -199,39 +179,15 @@ class Referee:
                 self._memory[key] = self._verdict(context.goal, reply)
             verdict = self._memory[key]
             if verdict.flipped and not verdict.rejected and not isinstance(proposal, Probe):
-                verdict = self._memory[key] = self._consider(context, proposal, text, verdict, spent)
+                verdict = self._memory[key] = best.consider(proposal, text, verdict, spent)
             verdicts.append(verdict)
         return verdicts if len(verdicts) == len(proposals) else None
 
-    def _consider(
-        self, context: Context, flip: Candidate | Rewrite, text: str, verdict: Verdict, spent: int
-    ) -> Verdict:
-        """Keep a flip if it is the best so far."""
-        rules, space = self.job.rules, context.space
-        rewritten = change_between(space.text, text) if isinstance(flip, Rewrite) else None
-        if rewritten and any(map(space.protects, rewritten.edits)):
-            return replace(verdict, rejected=True)
-        swaps = rewritten.swaps if rewritten else int(np.count_nonzero(np.asarray(flip)))
-        prefers_similar = rules.similarity is not None and getattr(self.job.search, "prefers_similar", False)
-        if swaps > context.cap or (not prefers_similar and self._best and swaps >= self._best.rank[0]):
-            return verdict
-        similarity = 1.0
-        if rules.similarity and (prefers_similar or rules.min_similarity is not None):
-            similarity = float(rules.similarity(space.text, [text])[0])
-            if rules.min_similarity is not None and similarity < rules.min_similarity:
-                return replace(verdict, rejected=True)
-        rank = (-similarity - 1, swaps) if prefers_similar else (swaps, 0)
-        if self._best is None or rank < self._best.rank:
-            change = rewritten or Change(space.edits(np.array(flip, dtype=np.intp)), swaps)
-            self._best = _Flip(text, change, verdict.label, rank)
-            self._trace.append((spent, swaps))
-        return verdict
-
-    def _confirm(self, result: Result, context: Context, flip: _Flip) -> Asking[Result]:
+    def _confirm(self, result: Result, goal: Goal, flip: Flip, trace: list[tuple[int, int]]) -> Asking[Result]:
         [reply] = yield from self._send({text_key(flip.text) + "!": flip.text}, alone=True)
         if isinstance(reply, Failure):
             return replace(result, status=Status.ERROR, reason=reply.reason)
-        if not context.goal.reached(reply.label):
+        if not goal.reached(reply.label):
             reason = f"a text that got '{flip.label}' got '{reply.label}' when sent again"
             return replace(result, status=Status.UNCONFIRMED, reason=reason)
         return replace(
@@ -242,7 +198,7 @@ class Referee:
             flipped_label=reply.label,
             edits=flip.change.edits,
             swaps=flip.change.swaps,
-            trace=self._trace,
+            trace=trace,
         )
 
     def _send(self, texts: dict[str, str], alone: bool = False) -> Asking[list[Reply]]:
@@ -262,6 +218,13 @@ def refusal_of(example: Example, labels: Labels) -> str | None:
     if length > MAX_TEXT_LENGTH:
         return f"it has {length:,} characters, and the limit is {MAX_TEXT_LENGTH:,}"
     return "it has no label" if example.label in labels.skipped else None
+
+
+def _reason_for(error: Exception, doer: str) -> str:
+    """Why a row ended in error. Our own errors are about the whole run, so they end that."""
+    if isinstance(error, WordflipError):
+        raise error
+    return str(error) if isinstance(error, RowFailedError) else f"{doer} raised {describe(error)}"
 
 
 def _text_of(proposal: Proposal, space: Space) -> str:

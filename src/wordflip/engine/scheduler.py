@@ -7,7 +7,7 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 from wordflip.core import Example, Reply, Result
-from wordflip.engine.dispatch import Dispatcher, Request, rows_in_flight
+from wordflip.engine.dispatch.dispatcher import Dispatcher, Request, rows_in_flight
 from wordflip.engine.referee import Asking, Job, Referee
 
 MOST_CHARACTERS = 1_000_000

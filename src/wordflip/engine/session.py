@@ -9,14 +9,14 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from wordflip.core import Answer, Example, Failure, InputError, Label, Learner, Reply, Result
-from wordflip.engine.crew import Crew, Staffing
-from wordflip.engine.dispatch import Dispatcher, Request
+from wordflip.engine.dispatch.dispatcher import Dispatcher, Request
 from wordflip.engine.kit import Kit
 from wordflip.engine.labels import LabelMatcher, Labels
 from wordflip.engine.referee import refusal_of
 from wordflip.engine.scheduler import Scheduler
 from wordflip.engine.waves import Waves
-from wordflip.engine.worker import Briefing
+from wordflip.engine.workers.crew import Crew, Staffing
+from wordflip.engine.workers.worker import Briefing
 from wordflip.runs import RunWriter, text_key
 
 CHECKED_ROWS = 64

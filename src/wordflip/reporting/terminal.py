@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from wordflip.core import Edit, Result
-from wordflip.engine.replay import Outcome
+from wordflip.engine.inquiries.replay import Outcome
 from wordflip.reporting.comparison import Comparison
 from wordflip.reporting.figures import STATUS_MEANINGS, Figure, cautions, details, first_flips, headline, short_pieces
 from wordflip.reporting.replay import OUTCOME_MEANINGS, Replay

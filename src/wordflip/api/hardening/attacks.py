@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wordflip.api.attack import RunWarning, attack
-from wordflip.api.notices import announce
+from wordflip.api.attack import attack
+from wordflip.api.notices import RunWarning, announce
 from wordflip.api.reports import load_run
 from wordflip.core import Example
 from wordflip.data import Dataset

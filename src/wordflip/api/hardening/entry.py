@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from wordflip import __version__
-from wordflip.api.attack import RunWarning
 from wordflip.api.hardening.attacks import Attacks, subset
 from wordflip.api.hardening.folder import check_apart, working_in
 from wordflip.api.hardening.work import Work
 from wordflip.api.models import listed
+from wordflip.api.notices import RunWarning
 from wordflip.api.recipe import choose_search, reusable
 from wordflip.api.reports import PathLike, load_run
 from wordflip.core import Example, InputError, Label, Search, Victim, label_key

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 
 from wordflip.core import Answer, Edit, Failure, Goal, InputError, Label, Reply, Result, Victim, apply_edits, label_key
-from wordflip.engine.asking import ask_about
-from wordflip.engine.dispatch import rows_in_flight
+from wordflip.engine.dispatch.dispatcher import rows_in_flight
+from wordflip.engine.inquiries.asking import ask_about
 from wordflip.runs import SingleSwap
 
 _SMALLEST_SCORE = 1e-12

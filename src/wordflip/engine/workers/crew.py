@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
 from wordflip.core import Example, Reply, RunStoppedError, WordflipError
-from wordflip.engine.dispatch import rows_in_flight
+from wordflip.engine.dispatch.dispatcher import rows_in_flight
+from wordflip.engine.dispatch.ledger import Ledger
+from wordflip.engine.dispatch.remote import grace
 from wordflip.engine.kit import Kit
-from wordflip.engine.ledger import Ledger
-from wordflip.engine.packing import pack_prior
-from wordflip.engine.remote import grace
 from wordflip.engine.scheduler import MOST_CHARACTERS, Finish
-from wordflip.engine.worker import Briefing, Order, Report
+from wordflip.engine.workers.packing import pack_prior
+from wordflip.engine.workers.worker import Briefing, Order, Report
 
 MOST_DEATHS = 3
 """Of workers that held one row, with no answer for it in between."""

@@ -9,8 +9,8 @@ from typing import Any
 from unittest.mock import patch
 
 from wordflip.core import InputError, RunStoppedError, describe, require
-from wordflip.engine.processes import worker_environment
-from wordflip.engine.worker import Worker
+from wordflip.engine.workers.processes import worker_environment
+from wordflip.engine.workers.worker import Worker
 
 LOCAL = "local"
 

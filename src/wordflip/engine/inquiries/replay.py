@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from wordflip.core import Answer, Failure, InputError, Label, Reply, Result, Victim
-from wordflip.engine.asking import ask_about
+from wordflip.engine.inquiries.asking import ask_about
 from wordflip.engine.labels import LabelMatcher, Labels
 
 

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO
 
-from wordflip.engine.worker import Worker
+from wordflip.engine.workers.worker import Worker
 
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
 _GPUS = "CUDA_VISIBLE_DEVICES"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordflip.core import Example, Query, Reply, Victim
-from wordflip.engine.calls import HEALTH_CHECKS, Caller
-from wordflip.engine.ledger import Ledger, Name
+from wordflip.engine.dispatch.calls import HEALTH_CHECKS, Caller
+from wordflip.engine.dispatch.ledger import Ledger, Name
 
 BATCHES_A_ROUND = 4
 """More batches a round group better by length; fewer keep fewer rows in memory."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from wordflip.core import Answer, Failure, Query, Reply, RunStoppedError, Victim, WordflipError, describe
-from wordflip.engine.ledger import Ledger, Name
+from wordflip.engine.dispatch.ledger import Ledger, Name
 
 HEALTH_CHECKS = 3
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from wordflip.core import Example, InputError, Query, Reply, Result, WordflipError
-from wordflip.engine.dispatch import Dispatcher
+from wordflip.engine.dispatch.dispatcher import Dispatcher
+from wordflip.engine.dispatch.ledger import Ledger, Name
 from wordflip.engine.labels import Labels
-from wordflip.engine.ledger import Ledger, Name
-from wordflip.engine.packing import pack, unpack_prior, unpack_recipe
 from wordflip.engine.scheduler import Scheduler
+from wordflip.engine.workers.packing import pack, unpack_prior, unpack_recipe
 from wordflip.runs import Usage
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from wordflip.core import Example, Reply, Result, Victim
-from wordflip.engine.dispatch import Request
-from wordflip.engine.ledger import Ledger
-from wordflip.engine.remote import dispatching
+from wordflip.engine.dispatch.dispatcher import Request
+from wordflip.engine.dispatch.ledger import Ledger
+from wordflip.engine.dispatch.remote import dispatching
 
 
 def ask_about(victim: Victim, rows: Sequence[tuple[Result, Sequence[str]]]) -> list[list[Reply]]:

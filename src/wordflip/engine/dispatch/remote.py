@@ -8,8 +8,8 @@ from queue import Empty, SimpleQueue
 from threading import Condition, Thread
 
 from wordflip.core import Query, Reply, Service, Victim
-from wordflip.engine.dispatch import Dispatcher, Request
-from wordflip.engine.ledger import Ledger, Name
+from wordflip.engine.dispatch.dispatcher import Dispatcher, Request
+from wordflip.engine.dispatch.ledger import Ledger, Name
 
 PAUSE = 0.05
 """The longest wait for a reply before the scheduler may look for rows to start, in seconds."""

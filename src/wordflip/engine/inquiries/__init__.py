@@ -1,0 +1,1 @@
+"""Questions for a model after a run, which need no search."""
