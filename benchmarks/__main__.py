@@ -3,7 +3,7 @@
 import click
 
 from benchmarks import tables
-from benchmarks.command import bench_command
+from benchmarks.command import bench_command, only_option
 from benchmarks.pages import DOCS, publish
 from benchmarks.plan import Trial
 from benchmarks.plots import plot
@@ -12,7 +12,7 @@ from benchmarks.settings import SETTINGS, Bench
 
 @bench_command
 @click.option("--dev", is_flag=True, help="A quick pass on a few development rows, for tuning.")
-@click.option("--only", multiple=True, type=click.Choice(list(SETTINGS)), help="A setting to run. Repeatable.")
+@only_option(SETTINGS, "setting")
 def main(bench: Bench, dev: bool, only: tuple[str, ...]) -> None:
     """Run every search in every setting. A whole pass on the test rows writes the tables and the plot in docs/."""
     if dev:

@@ -1,12 +1,16 @@
 """The arguments that every benchmark takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from benchmarks.settings import Bench
+
+
+def only_option(parts: Iterable[str], noun: str = "part") -> Callable[[Any], Any]:
+    return click.option("--only", multiple=True, type=click.Choice(list(parts)), help=f"A {noun} to run. Repeatable.")
 
 
 def bench_command(function: Callable[..., None]) -> click.Command:

@@ -1,15 +1,28 @@
 """Putting generated tables into the docs."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
+
+import click
 
 DOCS = Path(__file__).parents[1] / "docs"
+T = TypeVar("T")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def make_parts(parts: Mapping[str, Callable[[T], str]], only: Sequence[str], given: T, page: str | None) -> None:
+    """Make those named, or else all. Each is printed, and goes into the page, if any, as soon as it is made."""
+    for name in only or parts:
+        text = parts[name](given)
+        click.echo(f"{name}\n\n{text}\n")
+        if page:
+            publish(page, name, text)
 
 
 def publish(page: str, name: str, text: str) -> None:

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.scale DATA [PART...]`."""
+"""`python -m benchmarks.scale DATA [--only PART]`."""
 
 import multiprocessing
 import re
@@ -13,9 +13,9 @@ from typing import Any
 import click
 
 import wordflip
-from benchmarks.command import bench_command
+from benchmarks.command import bench_command, only_option
 from benchmarks.loopback import HANG_SECONDS, classify, serving
-from benchmarks.pages import publish, table
+from benchmarks.pages import make_parts, table
 from benchmarks.settings import Bench
 from wordflip.data import read_dataset
 
@@ -129,15 +129,12 @@ PARTS = {part.__name__: part for part in (flaky, latency, workers, memory, paper
 
 
 @bench_command
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@only_option(PARTS)
 @click.option("--share", type=float, default=1.0, help="Try it on this share of the rows, and publish nothing.")
 @click.option("--memory-search", default="scout", help="The search for the part `memory`; random is the quickest.")
-def main(bench: Bench, parts: tuple[str, ...], share: float, memory_search: str) -> None:
+def main(bench: Bench, only: tuple[str, ...], share: float, memory_search: str) -> None:
     """Measure remote models, workers and memory, and write the tables in docs/scale.md."""
-    for name in parts or PARTS:
-        click.echo(f"{(text := PARTS[name](Trial(bench, share, memory_search)))}\n")
-        if share == 1:
-            publish("scale.md", name, text)
+    make_parts(PARTS, only, Trial(bench, share, memory_search), "scale.md" if share == 1 else None)
 
 
 if __name__ == "__main__":

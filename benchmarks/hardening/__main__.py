@@ -2,7 +2,7 @@
 
 import click
 
-from benchmarks.command import bench_command
+from benchmarks.command import bench_command, only_option
 from benchmarks.hardening.defenders import TEST_ROWS, Defenders
 from benchmarks.hardening.jobs import VICTIMS, Subject
 from benchmarks.hardening.targets import targets, unseen
@@ -14,7 +14,7 @@ ROWS, TRANSFORMER_ROWS = 2000, 800
 
 
 @bench_command
-@click.option("--only", multiple=True, type=click.Choice([*VICTIMS, FIGURE]), help="A part to run. Repeatable.")
+@only_option([*VICTIMS, FIGURE])
 def main(bench: Bench, only: tuple[str, ...]) -> None:
     """Harden each victim, and cross defenders with attackers. Each table or plot that is whole goes into docs/."""
     settings = [setting for name, setting in VICTIMS.items() if name in only or not only]

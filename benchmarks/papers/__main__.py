@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from benchmarks.command import bench_command
-from benchmarks.pages import DOCS, publish
+from benchmarks.command import bench_command, only_option
+from benchmarks.pages import DOCS, make_parts
 from benchmarks.papers import checks, effectiveness, imdb, learning
 from benchmarks.papers.lab import Lab
 from benchmarks.papers.sizes import FULL, SMALL
@@ -33,7 +33,7 @@ PARTS = {
 
 
 @bench_command
-@click.option("--only", multiple=True, type=click.Choice(list(PARTS)), help="A part to run. Repeatable.")
+@only_option(PARTS)
 @click.option("--full", is_flag=True, help="The papers' own sizes and victims, which need a GPU.")
 @click.option("--hownet", type=click.Path(exists=True, path_type=Path), help="HowNet's file, for the sememes.")
 @click.option("--rows", type=click.IntRange(1), help="Try it on so few rows, and leave the docs alone.")
@@ -44,11 +44,7 @@ def main(bench: Bench, only: tuple[str, ...], full: bool, hownet: Path | None, r
         size = replace(size, **{name: rows for name in asdict(size) if name != "training"})
     sememes = f"hownet:{hownet}" if hownet else f"table:{bench.data / 'sememes' / 'dictskb-substitutes.tsv.gz'}"
     lab = Lab(bench, size, full, sememes, (bench.work if rows else DOCS) / "images")
-    for name in only or PARTS:
-        text = PARTS[name](lab)
-        click.echo(f"{name}\n\n{text}\n")
-        if not rows:
-            publish("papers.md", name, text)
+    make_parts(PARTS, only, lab, None if rows else "papers.md")
 
 
 if __name__ == "__main__":

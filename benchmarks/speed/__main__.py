@@ -1,10 +1,9 @@
 """`python -m benchmarks.speed DATA`."""
 
-import click
 import torch
 
-from benchmarks.command import bench_command
-from benchmarks.pages import publish
+from benchmarks.command import bench_command, only_option
+from benchmarks.pages import make_parts
 from benchmarks.settings import Bench
 from benchmarks.speed import own_cost, transformer
 
@@ -18,13 +17,11 @@ PARTS = {
 
 
 @bench_command
-@click.option("--only", multiple=True, type=click.Choice(list(PARTS)), help="A part to run. Repeatable.")
+@only_option(PARTS)
 def main(bench: Bench, only: tuple[str, ...]) -> None:
     """Time the engine, scout and TextAttack, and write the tables in docs/benchmarks.md."""
     torch.set_num_threads(1)
-    for name in only or PARTS:
-        click.echo(f"{(text := PARTS[name](bench))}\n")
-        publish("benchmarks.md", name, text)
+    make_parts(PARTS, only, bench, "benchmarks.md")
 
 
 if __name__ == "__main__":
