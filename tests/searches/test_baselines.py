@@ -105,6 +105,13 @@ def test_hlbb_never_tries_a_less_similar_substitute():
         assert (np.array(texts[texts.index(start) :]) <= start).all()
 
 
+def test_hlbb_asks_about_a_child_that_trades_a_swap_for_a_more_similar_one():
+    context = make_context()
+    elite, other = np.array([[3, 0, 1, 0, 0, 0, 0, 0], [0, 1, 1, 0, 0, 0, 0, 0]])
+    children = next(load_search("hlbb", {})._breed(context, Likeness(context), [elite, other], elite, 99))
+    assert {tuple(child[:2]) for child in children} == {(3, 0), (0, 1), (0, 0)}
+
+
 def test_hqa_ends_on_the_most_similar_single_swap():
     for seed in range(5):
         assert asked("hqa", lambda text: text[3] >= 2, seed=seed)[-1] == [(0, 0, 0, 2, 0, 0, 0, 0)]

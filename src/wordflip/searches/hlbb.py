@@ -57,7 +57,8 @@ class Hlbb:
 
     def _mutate(self, context: Context, likeness: Likeness, text: Candidate, slot: int) -> Steps[Candidate | None]:
         """The flip with the original word, or else with the most similar substitute that is no worse than its own."""
-        texts, near = self._options(context, likeness, text, slot)
+        texts = [with_option(text, slot, option) for option in range(context.space.options[slot])]
+        near = likeness.near(slot, self.window, context.space.original(), texts)
         better = [
             each for each in highest_first(near) if each not in (0, text[slot]) and near[each] >= near[text[slot]]
         ]
@@ -73,8 +74,9 @@ class Hlbb:
         new = (children != 0) & (children != elite)
         fit = new.sum(axis=1) <= swaps(elite)
         for slot in new.any(axis=0).nonzero()[0]:
-            near = np.array(self._options(context, likeness, elite, slot)[1])
-            fit &= ~new[:, slot] | (near[children[:, slot]] >= near[elite[slot]])
+            judged = fit & new[:, slot]
+            near = likeness.near(slot, self.window, context.space.original(), [elite, *children[judged]])
+            fit[judged] = near[1:] >= near[0]
 
         waiting = list(children[fit])
         flips: list[Candidate] = []
@@ -82,10 +84,3 @@ class Hlbb:
             flips += yield from flips_among(waiting[:short])
             del waiting[:short]
         return flips
-
-    def _options(
-        self, context: Context, likeness: Likeness, text: Candidate, slot: int
-    ) -> tuple[list[Candidate], list[float]]:
-        """The text with each option at a slot, and its likeness to the original there."""
-        texts = [with_option(text, slot, option) for option in range(context.space.options[slot])]
-        return texts, likeness.near(slot, self.window, context.space.original(), texts).tolist()
