@@ -27,7 +27,7 @@ def trained(tmp_path_factory):
 
 @pytest.fixture
 def aed(trained):
-    return Aed(str(trained.folder), samples=10, step=0.2)
+    return Aed(str(trained.folder), samples=10, step=0.2, sweeps=2)
 
 
 def test_the_autoencoder_learns_from_unlabelled_texts(trained):
@@ -68,6 +68,16 @@ def test_a_reconstruction_error_is_counted_apart(attack, aed, trained, tmp_path)
 def test_a_row_on_which_nothing_was_tried_is_not_counted_as_robust(attack, trained):
     [result] = attack(["the film was good"], search=Aed(str(trained.folder), radius=0.01)).results
     assert (result.status, result.reason) == (Status.ERROR, "the autoencoder decoded no new sentence within the cap")
+
+
+def test_a_row_that_holds_is_swept_again(attack, trained):
+    def asked(sweeps):
+        spy = toys.Spy(lambda texts: ["pos"] * len(texts))
+        attack(["the film was good"], spy, search=Aed(str(trained.folder), 10, 0.5, sweeps=sweeps), max_change=0.5)
+        return spy.seen
+
+    once, thrice = asked(1), asked(3)
+    assert once == thrice[: len(once)] != thrice
 
 
 @pytest.mark.parametrize(

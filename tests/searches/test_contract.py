@@ -63,7 +63,9 @@ def autoencoder(tmp_path_factory):
 def parameters(request):
     """What a search cannot run without."""
     return lambda search: (
-        {"autoencoder": str(request.getfixturevalue("autoencoder")), "step": 0.5} if search in REWRITERS else {}
+        {"autoencoder": str(request.getfixturevalue("autoencoder")), "step": 0.5, "sweeps": 2}
+        if search in REWRITERS
+        else {}
     )
 
 

@@ -1,10 +1,11 @@
 """AED (Zhao, Dua and Singh 2018, arXiv 1710.11342): add noise to a sentence's code, and decode it until it flips.
 
 This is their iterative stochastic search. Departures: the noise goes on the autoencoder's own code, with no GAN and
-inverter in between; punctuation and unknown words are kept; and a sentence over the cap is not asked.
+inverter in between; punctuation and unknown words are kept; and neither a repeat nor a sentence over the cap is asked,
+which leaves most of the budget, so the shells end at a radius and are swept again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,7 +14,7 @@ import numpy as np
 from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
-from wordflip.core import WORD, Context, Probe, Rewrite, RowFailedError, Space, Steps, ask, require, words
+from wordflip.core import WORD, Context, Floats, Probe, Rewrite, RowFailedError, Space, Steps, ask, require, words
 from wordflip.core.rewriting import align, change_between
 from wordflip.networks.record import AUTOENCODER_WEIGHTS
 from wordflip.searches.moves import holds
@@ -39,6 +40,8 @@ class Aed:
     """A shell's thickness. A code has length 1."""
     radius: Annotated[float, Field(gt=0, le=100)] = 2.0
     """Where the last shell ends."""
+    sweeps: Annotated[int, Field(ge=1)] = 10
+    """The most passes through the shells. One that finds nothing to ask is the last."""
 
     scores = "unused"
     rewrites = True
@@ -47,27 +50,35 @@ class Aed:
         require("safetensors.torch", "hf")
         from wordflip.networks.autoencoder import load_autoencoder
 
-        space, rng, network = context.space, context.rng, load_autoencoder(Path(self.autoencoder).expanduser())
+        space, network = context.space, load_autoencoder(Path(self.autoencoder).expanduser())
         code = network.encode(words(space.text))
         plain = _written(space, network, network.decode(code[None])[0])
         if (yield from ask(Probe(plain))).flipped:
             raise RowFailedError("reconstruction error: the text decoded with no noise already gets another label")
 
         seen, has_tried = {space.text, plain}, False
+        for _ in range(self.sweeps):
+            was_fruitless = True
+            for decoded in self._sweep(context.rng, network, code):
+                text = _written(space, network, decoded)
+                if text not in seen and _is_allowed(context, text):
+                    has_tried, was_fruitless = True, False
+                    if holds((yield from ask(Rewrite(text)))):
+                        return
+                seen.add(text)
+            if was_fruitless:
+                break
+        if not has_tried:
+            raise RowFailedError("the autoencoder decoded no new sentence within the cap")
+        context.notes.reason = "the noise reached its radius"
+
+    def _sweep(self, rng: np.random.Generator, network: "Autoencoder", code: Floats) -> Iterator[Sequence[str]]:
+        """What points in shell after shell around the code decode to, the nearest first."""
         for inner in np.arange(0, self.radius, self.step):
             directions = rng.normal(size=(self.samples, len(code)))
             lengths = np.sort(rng.uniform(inner, min(inner + self.step, self.radius), self.samples))
             noise = directions * (lengths / np.linalg.norm(directions, axis=1))[:, None]
-            for decoded in dict.fromkeys(map(tuple, network.decode(code + noise))):
-                text = _written(space, network, decoded)
-                if text not in seen and _is_allowed(context, text):
-                    has_tried = True
-                    if holds((yield from ask(Rewrite(text)))):
-                        return
-                seen.add(text)
-        if not has_tried:
-            raise RowFailedError("the autoencoder decoded no new sentence within the cap")
-        context.notes.reason = "the noise reached its radius"
+            yield from dict.fromkeys(map(tuple, network.decode(code + noise)))
 
 
 def _is_allowed(context: Context, text: str) -> bool:
