@@ -15,10 +15,10 @@ import pytest
 from tests.loopback import FAST, FAULTS, KEY, Reply, Server, at_first, drip, hang
 from wordflip import InputError
 from wordflip.clients import http
-from wordflip.clients.caller import Limits
 from wordflip.clients.faults import BadTextError, retry_after
 from wordflip.clients.http import HttpClient
 from wordflip.clients.keys import read_key
+from wordflip.clients.limits import Limits
 from wordflip.core import RunStoppedError
 from wordflip.core.settings import read_settings
 

@@ -200,6 +200,13 @@ def test_a_batch_of_ones_own_shape_keeps_its_places(serve):
     assert server.requests[0].headers["x-key"] == KEY
 
 
+def test_a_key_in_the_url_is_taken_out_of_an_answer_and_a_label_is_not(serve):
+    server = serve(lambda request: f"no access for me:pa55word to {request.path}")
+    url = server.url.replace("//", "//me:pa55word@") + "/?api_key=s3cret&want=positive"
+    answers = load_model(url, None, {"body": '["$text"]'}).predict(["text"])
+    assert answers == ["no access for me:*** to /?api_key=***&want=positive"]
+
+
 def test_the_identity_follows_what_changes_answers_and_holds_no_key(serve):
     url = serve(None).url
 

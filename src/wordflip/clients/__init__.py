@@ -1,1 +1,1 @@
-"""Talking to services: the rate limit and the retries, written once."""
+"""Talking to services: keys, limits and retries, and the HTTP and chat clients that use them."""

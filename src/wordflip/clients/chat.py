@@ -10,10 +10,10 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field, Json, ValidationError
 
-from wordflip.clients.caller import Limits
 from wordflip.clients.faults import BadTextError, SetupError, SuspectTextError
 from wordflip.clients.http import HttpClient
 from wordflip.clients.keys import public_url, read_key
+from wordflip.clients.limits import Limits
 from wordflip.core import InputError, RunStoppedError
 from wordflip.core.settings import read_settings
 

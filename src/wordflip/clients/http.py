@@ -11,9 +11,11 @@ from urllib.parse import urlencode
 
 import httpx
 
-from wordflip.clients.caller import THREAD_NAME, Caller, Limits
 from wordflip.clients.faults import SetupError, TransientError, fault_for
-from wordflip.clients.keys import hide, public_url
+from wordflip.clients.keys import hide, is_key_name, public_url
+from wordflip.clients.limits import Limits
+from wordflip.clients.pacer import THREAD_NAME
+from wordflip.clients.retrier import Retrier
 from wordflip.core import InputError
 
 MOST_BYTES = 16 * 2**20
@@ -30,8 +32,8 @@ class HttpClient:
         self, url: str, limits: Limits, headers: Mapping[str, str] | None = None, keys: Iterable[str] = ()
     ) -> None:
         self.public_url = public_url(url)
-        self._caller = Caller(limits)
-        self.service = self._caller.service
+        self._retrier = Retrier(limits)
+        self.service = self._retrier.service
         try:
             self._url = httpx.URL(url)
             self._client = httpx.Client(
@@ -45,13 +47,15 @@ class HttpClient:
         except (httpx.InvalidURL, UnicodeError):
             raise InputError("the service's URL or a header has a character that cannot be sent") from None
         weakref.finalize(self, self._client.close)
-        user, password = self._url.username, self._url.password
+        user, password, query = self._url.username, self._url.password, self._url.params.multi_items()
         basic = b64encode(f"{user}:{password}".encode()).decode() if user or password else ""
-        self._keys = [*keys, password or user, basic, *(value for _, value in self._url.params.multi_items())]
+        self.keys = [*keys, password or user, basic, *(value for name, value in query if is_key_name(name))]
+        """Known to be keys. Any other value in the query might be one, or might be a label."""
+        self._possible_keys = [*self.keys, *(value for _, value in query)]
 
     def hide(self, text: str) -> str:
         """For any part of a reply that is to be shown or saved. Call it before cutting the text short."""
-        return hide(text, self._keys)
+        return hide(text, self._possible_keys)
 
     def post(self, body: Any, *, encoding: str = "json", read: Callable[[Any], Any] = lambda reply: reply) -> Any:
         """Send `body` as "json", "form" or "multipart", and give `read` of the reply's JSON.
@@ -62,7 +66,7 @@ class HttpClient:
             BadTextError: the service will not take this body.
             RunStoppedError: a bad key, a spent quota, too long a wait, or the retries are used up.
         """
-        return self._caller.call(lambda: read(self._send(self._request(body, encoding))))
+        return self._retrier.call(lambda: read(self._send(self._request(body, encoding))))
 
     def _request(self, body: Any, encoding: str) -> httpx.Request:
         if encoding == "multipart":
@@ -75,7 +79,7 @@ class HttpClient:
         return self._client.build_request("POST", self._url, headers=headers, content=content)
 
     def _send(self, request: httpx.Request) -> Any:
-        deadline = time.monotonic() + self._caller.limits.timeout
+        deadline = time.monotonic() + self._retrier.limits.timeout
         try:
             response = self._client.send(request, stream=True)
             try:

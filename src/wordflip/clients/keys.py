@@ -35,9 +35,13 @@ def hide(text: str, keys: Iterable[str]) -> str:
     return text
 
 
+def is_key_name(name: str) -> bool:
+    return bool(_KEY_NAME.search(name))
+
+
 def plain_parameters(url: str) -> list[tuple[str, str]]:
     """The URL's query without what is named like a key. A key may have any name, so only a hash of this is saved."""
-    return [pair for pair in parse_qsl(urlsplit(url).query, keep_blank_values=True) if not _KEY_NAME.search(pair[0])]
+    return [pair for pair in parse_qsl(urlsplit(url).query, keep_blank_values=True) if not is_key_name(pair[0])]
 
 
 def public_url(url: str) -> str:

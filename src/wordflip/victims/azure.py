@@ -7,9 +7,10 @@ from typing import Any
 
 import regex
 
-from wordflip.clients.caller import Caller, Limits
 from wordflip.clients.faults import SetupError, TransientError, fault_for
 from wordflip.clients.keys import hide, public_url, read_key
+from wordflip.clients.limits import Limits
+from wordflip.clients.retrier import Retrier
 from wordflip.core import Answer, Failure, InputError, require
 from wordflip.core.settings import read_settings
 from wordflip.victims.model import Model
@@ -43,11 +44,11 @@ def load(options: Mapping[str, Any]) -> Model:
         connection_timeout=settings.timeout,
         read_timeout=settings.timeout,
     )
-    caller = Caller(settings)
+    retrier = Retrier(settings)
     send = partial(_send, client, settings, key)
-    predict = itemised("Azure", caller, send, _graphemes, _MOST_GRAPHEMES, "characters")
+    predict = itemised("Azure", retrier, send, _graphemes, _MOST_GRAPHEMES, "characters")
     identity = f"azure:{settings.language} {settings.model_version} {endpoint}"
-    return Model(predict, identity, _CLASSES, _MOST_TEXTS, service=caller.service, batch_limit=_MOST_TEXTS)
+    return Model(predict, identity, _CLASSES, _MOST_TEXTS, service=retrier.service, batch_limit=_MOST_TEXTS)
 
 
 def _graphemes(text: str) -> int:

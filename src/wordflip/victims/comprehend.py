@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from wordflip.clients.caller import Caller, Limits
 from wordflip.clients.faults import BadTextError, SetupError, TransientError, fault_for, retry_after
 from wordflip.clients.keys import hide, public_url
+from wordflip.clients.limits import Limits
+from wordflip.clients.retrier import Retrier
 from wordflip.core import Answer, Failure, InputError, RunStoppedError, describe, require
 from wordflip.core.settings import read_settings
 from wordflip.victims.model import Model
@@ -35,11 +36,11 @@ def load(options: Mapping[str, Any]) -> Model:
     languages = client.meta.service_model.shape_for("LanguageCode").enum
     if settings.language not in languages:
         raise InputError(f"--with language: Comprehend takes {', '.join(languages)}")
-    caller = Caller(settings)
+    retrier = Retrier(settings)
     send = partial(_send, client, credentials, settings.language)
-    predict = itemised("Comprehend", caller, send, lambda text: len(text.encode()), _MOST_BYTES, "bytes")
+    predict = itemised("Comprehend", retrier, send, lambda text: len(text.encode()), _MOST_BYTES, "bytes")
     identity = f"comprehend:{settings.language} {public_url(client.meta.endpoint_url)}"
-    return Model(predict, identity, _CLASSES, _MOST_TEXTS, service=caller.service, batch_limit=_MOST_TEXTS)
+    return Model(predict, identity, _CLASSES, _MOST_TEXTS, service=retrier.service, batch_limit=_MOST_TEXTS)
 
 
 def _connect(settings: Settings) -> tuple[Any, Any]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from wordflip.clients.caller import Caller
 from wordflip.clients.faults import BadTextError, SuspectTextError, TransientError
+from wordflip.clients.retrier import Retrier
 from wordflip.core import Failure, InputError, Query, Reply
 
 T = TypeVar("T")
@@ -25,7 +25,12 @@ def or_failure(request: Callable[[], list[T]], count: int) -> Sequence[T | Failu
 
 
 def itemised(
-    name: str, caller: Caller, send: Callable[[list[str]], list[Item]], size: Callable[[str], int], most: int, unit: str
+    name: str,
+    retrier: Retrier,
+    send: Callable[[list[str]], list[Item]],
+    size: Callable[[str], int],
+    most: int,
+    unit: str,
 ) -> Callable[[Sequence[Query]], list[Any]]:
     """`predict` for a service of single texts that answers or fails each text of a batch apart."""
 
@@ -43,7 +48,7 @@ def itemised(
     def settle(text: str, item: Item) -> Item:
         if not isinstance(item, TransientError):
             return item
-        return or_failure(lambda: caller.call(partial(send_alone, text), is_repeat=True), 1)[0]
+        return or_failure(lambda: retrier.call(partial(send_alone, text), is_repeat=True), 1)[0]
 
     def predict(queries: Sequence[Query]) -> list[Any]:
         texts = [query for query in queries if isinstance(query, str)]
@@ -52,7 +57,7 @@ def itemised(
         refusals = [refusal(text) for text in texts]
         sent = [text for text, refused in zip(texts, refusals, strict=True) if refused is None]
         request = partial(send, sent) if len(sent) != 1 else partial(send_alone, sent[0])
-        items = map(settle, sent, or_failure(lambda: caller.call(request), len(sent)) if sent else [])
+        items = map(settle, sent, or_failure(lambda: retrier.call(request), len(sent)) if sent else [])
         return [refused or next(items) for refused in refusals]
 
     return predict
