@@ -54,6 +54,7 @@ CLEAN = {
     "title.csv": "Review\nExported,May\n\n" + CSV,
     "blanks.csv": 'text,label,,\n,,,\n"Slow, but tasty",pos,,\n\n ,\ndull café,neg\n,,,\n',
     "joined.csv": 'text,label\n"Slow, but tasty",pos\ntext,label\ndull café,neg\n',
+    "joined-marks.csv": '\ufefftext,label\n"Slow, but tasty",pos\n\ufeff"Text","Label",\ndull café,neg\n',
     "indexed.csv": ',text,label,note,note\n0,"Slow, but tasty",pos,a,b\n1,dull café,neg,c,d\n',
     "tabs.tsv": "text\tlabel\nSlow, but tasty\tpos\ndull café\tneg\n",
     "commas.tsv": CSV,
@@ -82,6 +83,10 @@ def test_every_way_of_saving_gives_the_same_rows(write, name):
 BAD = {
     "long.csv": ("text,label\nfine,pos\nSlow, but tasty,pos\n", "line 3 has 3 cell(s) but the header has 2"),
     "short.csv": ('text,label\n"a\nb",pos\nbroken\nline,neg\n', "line 4 has 1 cell(s)"),
+    "note.csv": (CSV + "\nSource: a survey\n", "line 5 has 1 cell(s) but the header has 2; delete it if it is a note"),
+    "totals.csv": (CSV + ",\nTotal:,2\n,\n", "line 5 looks like a row of totals ('Total:', '2')"),
+    "totals.tsv": ("id\ttext\tlabel\n1\tfine\t1\nAverage\t\t0,5\n", "line 3 looks like a row of totals"),
+    "reordered.csv": (CSV + "label,text\npos,fine\n", "line 4 repeats the header in another order"),
     "unclosed.csv": ('text,label\nfine,pos\n"open,pos\nmore,neg\n', "line 3: a double quote"),
     "stray.csv": ('text,label\n"Great" film,pos\n', "line 2: a double quote"),
     "twice.csv": ("text,label,Text\na,pos,b\n", "line 1: two columns are named 'text'"),
@@ -140,6 +145,11 @@ def test_texts_that_look_like_other_things_stay_text(write):
     texts = ["NA", "null", "007", "1.0", " padded ", "", "x" * 1_000_000]
     path = write("odd.csv", "text,label\n" + "".join(f"{text},1.0\n" for text in texts))
     assert rows(path) == [(text, "1") for text in texts]
+
+
+def test_a_text_may_be_a_word_of_the_header_or_of_a_row_of_totals(write):
+    given = [("total", "1"), ("label", "label"), ("fine", "text"), ("total", "pos")]
+    assert rows(write("words.csv", "text,label\n" + "\n".join(map(",".join, given)))) == given
 
 
 def test_stray_quotes_in_a_tsv_are_text(write):

@@ -17,6 +17,7 @@ HEAD = 50
 """The header is among this many first lines."""
 
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
+_TOTALS = re.compile(r"((grand )?totals?|sum|count|average):?(\t[-+.,%\d]+)+")
 
 
 class NoHeaderError(InputError):
@@ -51,22 +52,48 @@ def below_header(rows: Iterator[Row], known: Collection[str]) -> Iterator[Record
     found, _, index = find_header(head, known)
     if head and not found:
         raise NoHeaderError(head)
-    header = head[index][1] if head else ()
-    names, seen = [], {""}
-    for number, name in enumerate(map(fold, header), 1):
-        if name in seen and name in known:
-            raise InputError(f"line {head[index][0]}: two columns are named {name!r}; rename one")
-        names.append(f"column {number}" if name in seen else name)
-        seen.add(name)
+    line, header = head[index] if head else (0, ())
+    names = _column_names(line, header, known)
+    titles = _titles(header)
     needed = max((number for number, cell in enumerate(header, 1) if not is_blank(cell)), default=0)
+    cells = header
     for line, cells in chain(head[index + 1 :], rows):
         if len(cells) < needed or _filled(cells[len(header) :]):
             raise InputError(
-                f"line {line} has {len(cells)} cell(s) but the header has {needed}; give every row all its cells, "
-                "and put double quotes round a text that holds the separator or a line break"
+                f"line {line} has {len(cells)} cell(s) but the header has {needed}; delete it if it is a note, "
+                "give every row all its cells, and put double quotes round a text that holds the separator or a "
+                "line break"
             )
-        if cells != header or needed == 1:  # Files joined end to end repeat their header.
+        # Files joined end to end repeat their header.
+        if len(titles) < 2 or _title(cells[needed - 1]) not in titles or sorted(_titles(cells)) != sorted(titles):
             yield Record(f"line {line}", zip(names, cells, strict=False))
+        elif _titles(cells) != titles:
+            raise InputError(f"line {line} repeats the header in another order; give all rows one order of columns")
+    if _is_totals(cells):
+        raise InputError(f"line {line} looks like a row of totals ({quoted(cells)}); delete it, or move it up if not")
+
+
+def _column_names(line: int, header: Sequence[object], known: Collection[str]) -> list[str]:
+    names, seen = [], {""}
+    for number, name in enumerate(map(fold, header), 1):
+        if name in seen and name in known:
+            raise InputError(f"line {line}: two columns are named {name!r}; rename one")
+        names.append(f"column {number}" if name in seen else name)
+        seen.add(name)
+    return names
+
+
+def _title(cell: object) -> str:
+    """A joined file brings its own byte-order mark, after which quotes are read as text."""
+    return fold(cell).strip('\ufeff"')
+
+
+def _titles(cells: Sequence[object]) -> list[str]:
+    return list(filter(None, map(_title, cells)))
+
+
+def _is_totals(cells: Sequence[object]) -> bool:
+    return bool(_TOTALS.fullmatch("\t".join(fold(cell) for cell in cells if not is_blank(cell))))
 
 
 def find_separator(head: Sequence[str], known: Collection[str], usual: str) -> tuple[str, int]:
