@@ -115,6 +115,16 @@ def test_a_second_writer_is_refused(attack, out, overwrite):
     assert attack(["good"], meddling, out=out).results == attack(["good"]).results
 
 
+def test_two_processes_aimed_at_one_folder_leave_one_whole_run(project, cli):
+    command = [sys.executable, "-m", "wordflip", *project]
+    rivals = [subprocess.Popen([*command, "--seed", seed], stderr=subprocess.PIPE, text=True) for seed in "12"]
+    messages = "".join(rival.communicate()[1] for rival in rivals)
+    assert sorted(rival.returncode for rival in rivals) == [0, 2]
+    assert "another run is writing" in messages or "holds a finished run" in messages
+    assert cli(*project, "--seed", load_run("run").record.settings["seed"], "--out", "alone").code == 0
+    assert load_run("run").results == load_run("alone").results
+
+
 @pytest.mark.parametrize("name", ["results.jsonl", "run.json", "report.html"])
 def test_another_programs_file_is_not_replaced(attack, out, name):
     out.mkdir()
@@ -129,6 +139,21 @@ def test_a_damaged_line_is_named(attack, out, unfinished, name):
     (out / name).write_bytes(b"\0\0\n" + unfinished[Path(name)])
     with pytest.raises(InputError, match=f"{name}.* damaged"):
         attack(ROWS, toys.Spy(), out=out)
+
+
+def test_a_finished_run_copied_in_part_is_not_taken_for_the_whole(attack, out):
+    attack(ROWS, out=out)
+    whole = contents(out)
+
+    @settings(derandomize=True, deadline=None, max_examples=30)
+    @given(st.sampled_from([Path("results.jsonl"), Path("run.json")]), st.data())
+    def check(name, data):
+        (out / name).write_bytes(whole[name][: data.draw(st.integers(0, len(whole[name]) - 2))])
+        with pytest.raises(InputError, match=str(name)):
+            list(load_run(out).stream())
+        (out / name).write_bytes(whole[name])
+
+    check()
 
 
 def test_any_text_survives_the_folder(attack):

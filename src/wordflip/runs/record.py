@@ -58,8 +58,10 @@ class Record(BaseModel):
             if _Versioned.model_validate_json(content).format_version > FORMAT_VERSION:
                 raise InputError(f"{folder} was written by a newer wordflip: upgrade to open it")
             return cls.model_validate_json(content)
-        except OSError:
+        except (FileNotFoundError, NotADirectoryError):
             raise InputError(f"{folder} is not a run folder: it has no {RECORD}") from None
+        except OSError as error:
+            raise InputError(f"cannot read {folder / RECORD}: {error.strerror}") from None
         except ValidationError:
             raise InputError(f"{folder / RECORD} is damaged, or is not wordflip's") from None
 

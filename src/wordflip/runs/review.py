@@ -44,11 +44,15 @@ class Verdicts(SideFile):
     @classmethod
     def saved_at(cls, path: Path) -> "Verdicts":
         try:
-            return cls.model_validate_json(path.read_bytes())
+            return cls.model_validate_json(path.read_text(encoding="utf-8-sig"))
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        except ValidationError:
-            raise InputError(f"{path} is not a file of verdicts: save one from report.html") from None
+        except UnicodeDecodeError:
+            raise InputError(f"{path} is not UTF-8 text: save it as UTF-8, or again from report.html") from None
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
+            raise InputError(f"{path} is not a file of verdicts ({cause}): save one from report.html") from None
 
     def merge(self, newer: "Verdicts") -> None:
         """Take each field that `newer` states. A null clears one."""

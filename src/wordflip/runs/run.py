@@ -100,11 +100,15 @@ class Run:
 
     def stream(self) -> Iterator[Result]:
         """The results one at a time, for runs too large to hold."""
+        path, found = self.path / RESULTS, 0
         try:
-            for _, line in whole_lines(self.path / RESULTS):
+            for _, line in whole_lines(path):
+                found += 1
                 yield RESULT.validate_python(line)
         except ValidationError:
-            raise InputError(f"{self.path / RESULTS} is damaged: a line is not a result") from None
+            raise InputError(f"{path} is damaged: a line is not a result") from None
+        if (summary := self.record.summary) and found != summary.rows:
+            raise InputError(f"{path} holds {found} rows, but the run finished with {summary.rows}: restore it")
 
     def prior(self) -> Any:
         """What the run's search learnt about the model."""
