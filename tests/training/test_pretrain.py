@@ -79,14 +79,23 @@ def test_a_word_gets_the_vector_of_its_first_piece_in_any_window(encoder):
     assert read(second, [2]).tolist() != read(second, [6]).tolist()
 
 
-def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_one(pretrain, tmp_path):
-    (out := tmp_path / "prior.json").write_text("mine")
+def test_a_prior_is_replaced_only_on_request_and_only_by_a_whole_one(pretrain, tmp_path):
+    out = pretrain(texts(3)).path
+    first = out.read_text()
     with pytest.raises(InputError, match="--overwrite"):
         pretrain(texts(2))
     with pytest.raises(KeyboardInterrupt) as interrupt:
         pretrain(texts(2), toys.Spy(stand_in, lasts=1), overwrite=True)
     assert not hasattr(interrupt.value, "__notes__")
-    assert (list(tmp_path.iterdir()), out.read_text()) == ([out], "mine")
+    assert (list(tmp_path.iterdir()), out.read_text()) == ([out], first)
+
+
+def test_no_other_file_is_ever_replaced(pretrain, tmp_path):
+    (data := tmp_path / "train.json").write_text(json.dumps([{"text": text} for text in texts(2)]))
+    first = data.read_text()
+    with pytest.raises(InputError, match="is not a prior"):
+        pretrain(data, out=data, overwrite=True)
+    assert data.read_text() == first
 
 
 @pytest.mark.parametrize(

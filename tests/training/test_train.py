@@ -108,6 +108,10 @@ def test_overwriting_must_be_asked_for_and_keeps_the_users_files(quick, out):
 def test_a_folder_of_other_files_is_never_overwritten(quick, tmp_path):
     with pytest.raises(InputError, match="did not make"):
         quick(out=tmp_path, overwrite=True)
+    (tmp_path / "training.json").write_text('[{"text": "a user\'s data"}]')
+    for overwrite in (False, True):
+        with pytest.raises(InputError, match="not written by wordflip train"):
+            quick(out=tmp_path, overwrite=overwrite)
 
 
 @pytest.mark.parametrize("failing_move", range(6))

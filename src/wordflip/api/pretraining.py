@@ -121,5 +121,11 @@ def pretrain(
 def _check_out(path: Path, overwrite: bool) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder: give --out the name of a file, such as prior.json")
-    if path.exists() and not overwrite:
+    if not path.exists():
+        return
+    try:
+        SavedPrior.model_validate_json(path.read_bytes())
+    except ValueError:
+        raise InputError(f"{path} is not a prior that wordflip pretrain made: give --out a new file") from None
+    if not overwrite:
         raise InputError(f"{path} exists: give --out a new file, or replace it with --overwrite")

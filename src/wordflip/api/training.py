@@ -59,11 +59,10 @@ def train(
         text_column=text_column,
         label_column=label_column,
         context_column=context_column,
-        id_column=None,
         seed=seed,
     )
     data = read(rows, limit=limit, sample=sample)
-    dev_data = None if dev is None else read(dev, limit=None, sample=None)
+    dev_data = None if dev is None else read(dev)
     divide = split_texts if arch == AUTOENCODER else split_rows
     split = divide(list(data), None if dev_data is None else list(dev_data), seed)
     settings = choose_settings(

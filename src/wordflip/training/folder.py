@@ -23,9 +23,10 @@ def check_out(out: Path, overwrite: bool) -> set[str]:
         return set()
     if RECORD not in names:
         raise InputError(f"{out} holds files that wordflip train did not make: give --out a new folder")
+    record = read_record(out)
     if not overwrite:
         raise InputError(f"{out} already holds a model: give --out a new folder, or replace it with --overwrite")
-    return names & {RECORD, *read_record(out).files}
+    return names & {RECORD, *record.files}
 
 
 @contextmanager
