@@ -23,11 +23,17 @@ def harden(tmp_path):
 
 
 @pytest.fixture
-def cnn(tmp_path, monkeypatch):
-    """A folder made by `train` from `reviews(80)`. Each word has an axis of its own."""
+def vectors(tmp_path, monkeypatch):
+    """Each word has an axis of its own."""
     pytest.importorskip("torch")
     pytest.importorskip("tokenizers")
     monkeypatch.setenv("WORDFLIP_CACHE", str(tmp_path / "cache"))
     vectors = tmp_path / "vectors.txt"
     vectors.write_text("".join(f"{a} {' '.join(str(int(a == b)) for b in VOCABULARY)}\n" for a in VOCABULARY))
+    return vectors
+
+
+@pytest.fixture
+def cnn(tmp_path, vectors):
+    """A folder made by `train` from `reviews(80)`."""
     return wordflip.train(reviews(80), out=tmp_path / "cnn", vectors=vectors, epochs=8, batch_size=8).folder

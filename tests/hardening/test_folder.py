@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.hardening.world import contents, fitted, reviews, write_rows
+from tests.hardening.world import SYNONYMS, contents, fitted, reviews, write_rows
 from wordflip import InputError
 from wordflip.api.hardening import attacks, work
 from wordflip.victims import load_model
@@ -93,3 +93,23 @@ def test_a_finished_job_is_replaced_only_on_request_and_by_sound_input(harden, t
     assert not (out / "runs" / "train-2").exists()
     assert not (out / ".replaced").exists()
     assert mine.exists()
+
+
+def test_overwriting_keeps_the_users_own_runs(harden, attack, tmp_path):
+    model, out = fitted(reviews(20)), tmp_path / "out"
+    harden(reviews(20), model, out=out)
+    mine = attack(reviews(4), out, out=out / "runs" / "gate", synonyms=SYNONYMS).path
+    first = contents(mine)
+    harden(reviews(20), model, out=out, overwrite=True)
+    assert contents(mine) == first != {}
+
+
+def test_an_empty_folder_can_be_used_after_a_refusal(harden, tmp_path):
+    model, unsavable, swapped = fitted(reviews(40)), fitted(reviews(40)), ("pos", "neg")
+    unsavable[0].set_params(preprocessor=lambda text: text)
+    (out := tmp_path / "out").mkdir()
+    with pytest.raises(InputError, match="look swapped"):
+        harden(reviews(40, 0, swapped), model, out=out, test=reviews(40, 1000, swapped))
+    with pytest.raises(InputError, match="cannot fit and save"):
+        harden(reviews(40), unsavable, out=out, recipe="random", test_rows=0)
+    assert harden(reviews(40), model, out=out).model

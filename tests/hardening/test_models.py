@@ -82,6 +82,16 @@ def test_the_consistency_loss_brings_a_variants_scores_to_its_rows(harden, cnn):
     assert gap("consistency") < gap("random")
 
 
+def test_an_lstm_learns_in_training_mode_as_cudnn_demands(harden, vectors, tmp_path, monkeypatch):
+    import torch
+
+    lstm = wordflip.train(reviews(20), arch="lstm", out=tmp_path / "lstm", vectors=vectors, epochs=1)
+    forward, modes = torch.nn.LSTM.forward, set()
+    monkeypatch.setattr(torch.nn.LSTM, "forward", lambda self, x: modes.add(self.training) or forward(self, x))
+    harden(reviews(20), lstm.folder, attack_rows=0, test_rows=0, epochs=1)
+    assert modes == {True}
+
+
 @pytest.fixture
 def bert(tmp_path):
     """A tiny BERT, fine-tuned on pairs."""

@@ -54,6 +54,14 @@ def test_a_rejected_flips_swap_is_not_taught_on_its_row(harden, attack, model, t
     assert not (hardened.folder / "runs" / "train-1").exists()  # The reviewed run had covered every row.
 
 
+def test_a_ban_covers_the_flips_of_a_reviewed_run(harden, attack, model):
+    run = attack(reviews(40), model, synonyms=SYNONYMS)
+    edit = run.flips[0].edits[0]
+    hardened = harden(reviews(40), model, reviewed=run, ban=f"{edit.old}={edit.new}", test_rows=0)
+    assert lines(hardened, "flip")
+    assert not [line for line in lines(hardened) if edit.new in line["text"].split()]
+
+
 def test_a_reviewed_run_on_the_test_rows_teaches_nothing(harden, attack, model):
     run = attack(reviews(40, start=1000), model, synonyms=SYNONYMS)
     hardened = harden(reviews(40), model, reviewed=[run], recipe="flips", attack_rows=0)

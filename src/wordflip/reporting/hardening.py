@@ -14,9 +14,10 @@ from wordflip.reporting.html import write_html
 from wordflip.reporting.notebook import ShownRun, as_html
 from wordflip.reporting.terminal import plain_console, printable
 from wordflip.runs import COMPARISON, REPORT, Run
-from wordflip.runs.hardening import AFTER, AUGMENTED, BEFORE, RUNS, UNSEEN_AFTER, UNSEEN_BEFORE, Job
+from wordflip.runs.hardening import AFTER, AUGMENTED, BEFORE, RUNS, UNSEEN_AFTER, UNSEEN_BEFORE, Job, runs_of
 
 SIGNIFICANCE = 0.05
+_NOT_RIGHT = (Status.ALREADY_WRONG, Status.ERROR)
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,12 @@ class Measure:
 
     @cached_property
     def clean(self) -> Change:
-        return self._change(lambda run, result: result.status not in (Status.ALREADY_WRONG, Status.ERROR))
+        return self._change(lambda run, result: result.status not in _NOT_RIGHT)
 
     @cached_property
     def held(self) -> Change:
         """A row holds if the model gets it right and the attack does not flip it."""
-        lost = (Status.ALREADY_WRONG, Status.ERROR)
-        return self._change(lambda run, result: result.status not in lost and not run.is_flip(result))
+        return self._change(lambda run, result: result.status not in _NOT_RIGHT and not run.is_flip(result))
 
     @property
     def table(self) -> dict[str, list[Figure]]:
@@ -135,7 +135,7 @@ class Hardened:
         found = [*self.job.cautions]
         if not (self.job.rounds[-1].flips or self.job.rounds[-1].drawn):
             found.append("No rows were added: no flip was found or kept, and no variant drawn.")
-        for path in sorted((self.folder / RUNS).glob("*/")):
+        for path in runs_of(self.folder):
             found += [f"{path.name}: {warning}" for warning in Run(path).summary.warnings]
         return found
 

@@ -1,5 +1,7 @@
 """`hardening.json`: what a hardening job was asked to do, and how far it has come."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
@@ -9,6 +11,14 @@ from wordflip.runs.side_file import SideFile
 AUGMENTED, SWAPS, RUNS = "augmented.jsonl", "swaps.csv", "runs"
 BEFORE, AFTER, UNSEEN_BEFORE, UNSEEN_AFTER = "before", "after", "unseen-before", "unseen-after"
 """The folders under RUNS of the attacks on the test rows."""
+TRAIN = "train-"
+"""With its round's number, the folder of an attack on the training rows."""
+
+
+def runs_of(folder: Path) -> list[Path]:
+    """The job's own attacks. A user may keep others beside them."""
+    own = rf"{BEFORE}|{AFTER}|{UNSEEN_BEFORE}|{UNSEEN_AFTER}|{TRAIN}\d+"
+    return sorted(path for path in (folder / RUNS).glob("*") if re.fullmatch(own, path.name))
 
 
 class Round(BaseModel):

@@ -1,5 +1,6 @@
 """A hardening job's folder: who may write it, what resumes, and how the new model gets into it."""
 
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -9,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from wordflip.core import InputError, RunStoppedError
 from wordflip.runs import REPORT
-from wordflip.runs.hardening import AUGMENTED, RUNS, SWAPS, Job
+from wordflip.runs.hardening import AUGMENTED, RUNS, SWAPS, Job, runs_of
 
 MODELS = ".models"
 """Holds each round's model until the last is finished."""
@@ -17,13 +18,16 @@ _LOCK, _REPLACED = ".lock", ".replaced"
 _TRAINING_OPTIONS = ("--epochs", "--learning-rate", "--train-batch-size")
 
 
-def check_apart(out: Path, model: Path | None, inputs: Mapping[str, Path]) -> None:
-    """Refuse a folder in which writing could harm the model or the job's other inputs."""
-    place = out.resolve()
-    if model and place.is_relative_to(model.resolve()):
+def check_apart(out: Path, model: Path | None) -> None:
+    if model and out.resolve().is_relative_to(model.resolve()):
         raise InputError(f"{out} is the model to harden, or lies inside it: give --out a new folder")
-    for name, path in ({"the model to harden": model} if model else {}).items() | inputs.items():
-        if path.resolve().is_relative_to(place):
+    check_outside(out, {"the model to harden": model})
+
+
+def check_outside(out: Path, inputs: Mapping[str, object]) -> None:
+    """Refuse a folder that holds one of the job's inputs, which overwriting could remove."""
+    for name, path in inputs.items():
+        if isinstance(path, str | os.PathLike) and Path(path).expanduser().resolve().is_relative_to(out.resolve()):
             raise InputError(f"{out} holds {name} ({path}): give --out a new folder")
 
 
@@ -49,14 +53,14 @@ def working_in(out: Path, job: Job, overwrite: bool) -> Iterator[Job]:
         is_new = saved is None or overwrite
         if saved and overwrite:
             shutil.rmtree(out / _REPLACED, ignore_errors=True)
-            _move(_owned(saved), out, out / _REPLACED)
+            _move(_owned(out, saved), out, out / _REPLACED)
         elif saved:
             job = _resumed(out, saved, job)
         try:
             job.write(out)
             yield job
         except InputError:
-            if is_new and not any((out / RUNS).glob("*")):
+            if is_new and not runs_of(out):
                 _withdraw(out, existed)
             raise
         except (OSError, RunStoppedError) as error:
@@ -92,21 +96,24 @@ def _resumed(out: Path, saved: Job, asked: Job) -> Job:
     return saved.model_copy(update={"settings": asked.settings})
 
 
-def _owned(job: Job) -> list[str]:
-    return [*(Path(name).name for name in job.files), RUNS, MODELS, AUGMENTED, SWAPS, REPORT, Job.FILE]
+def _owned(folder: Path, job: Job) -> list[str]:
+    runs = [f"{RUNS}/{path.name}" for path in runs_of(folder)]
+    return [*(Path(name).name for name in job.files), *runs, MODELS, AUGMENTED, SWAPS, REPORT, Job.FILE]
 
 
 def _move(names: list[str], source: Path, destination: Path) -> None:
     for name in names:
         if (source / name).exists():
-            destination.mkdir(exist_ok=True)
+            (destination / name).parent.mkdir(parents=True, exist_ok=True)
             (source / name).replace(destination / name)
 
 
 def _withdraw(out: Path, existed: bool) -> None:
-    (out / Job.FILE).unlink()
-    _move([path.name for path in (out / _REPLACED).glob("*")], out / _REPLACED, out)
-    with suppress(OSError):
-        (out / _REPLACED).rmdir()
-    if not existed:
-        shutil.rmtree(out, ignore_errors=True)
+    for name in (AUGMENTED, SWAPS, Job.FILE):
+        (out / name).unlink(missing_ok=True)
+    shutil.rmtree(out / MODELS, ignore_errors=True)
+    with suppress(OSError):  # It goes only if it is empty.
+        (out / RUNS).rmdir()
+    if replaced := Job.read(out / _REPLACED):
+        _move(_owned(out / _REPLACED, replaced), out / _REPLACED, out)
+    shutil.rmtree(out / _REPLACED if existed else out, ignore_errors=True)

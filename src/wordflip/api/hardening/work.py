@@ -10,11 +10,12 @@ from typing import Any
 
 from wordflip.api.hardening.attacks import Attacks, other_search, subset
 from wordflip.api.hardening.folder import MODELS, install
+from wordflip.api.hardening.plan import Plan
 from wordflip.api.notices import announce
 from wordflip.core import replacing
 from wordflip.data import Dataset
 from wordflip.runs import Run, as_line
-from wordflip.runs.hardening import AFTER, AUGMENTED, BEFORE, SWAPS, UNSEEN_AFTER, UNSEEN_BEFORE, Job, Round
+from wordflip.runs.hardening import AFTER, AUGMENTED, BEFORE, SWAPS, TRAIN, UNSEEN_AFTER, UNSEEN_BEFORE, Job, Round
 from wordflip.training.folder import drafting
 from wordflip.training.hardening import FLIPS, RANDOM, Course, Division, Trainee, Variant, Variants, retrain, trainee_of
 from wordflip.training.meter import Meter
@@ -34,17 +35,13 @@ class Work:
     course: Course
     """With no variants yet."""
     attacks: Attacks
-    recipe: str
-    share: float | None
-    rounds: int
-    attack_rows: int | None
-    check_synonyms: str | None
+    plan: Plan
 
     def run(self, job: Job) -> None:
         before = self.test and self.attacks.run(BEFORE, "the first model", self.test, self.model)
         model = self.model
         added: list[Variant] = []
-        for number in range(1, self.rounds + 1):
+        for number in range(1, self.plan.rounds + 1):
             rng = random.Random(f"{self.course.seed} {number}")
             self._attack_training_rows(number, model, rng)
             fresh = self._additions(rng)
@@ -53,13 +50,13 @@ class Work:
             folder = self.out / MODELS / str(number)
             if number > len(job.rounds):
                 self._write_data(added)
-                if self.trainee.kind != "other":
+                if self.trainee.can_train:
                     self._retrain(self.trainee if number == 1 else trainee_of(model), fresh, number, folder)
                 flips = sum(variant.is_flip for variant in fresh)
                 job.rounds.append(Round(flips=flips, drawn=len(fresh) - flips))
                 job.write(self.out)
             model = self._spec(folder)
-        if self.trainee.kind != "other":
+        if self.trainee.can_train:
             install(folder, self.out, job)
         if before:
             self._measure(before, self._spec(self.out))
@@ -71,15 +68,15 @@ class Work:
         """Rows that no run has covered come first, and the first round takes no others: the model is the same."""
         rows, covered = self.division.train, self.variants.attacked
         order = sorted(rng.sample(range(len(rows)), len(rows)), key=covered.__contains__)
-        chosen = [rows[position] for position in order if number > 1 or position not in covered][: self.attack_rows]
-        if chosen and self.recipe != RANDOM:
+        eligible = [rows[position] for position in order if number > 1 or position not in covered]
+        if (chosen := eligible[: self.plan.most_attacked]) and self.plan.recipe != RANDOM:
             title = f"training rows, round {number}"
-            self.variants.learn(self.attacks.run(f"train-{number}", title, subset(self.data, chosen), model))
+            self.variants.learn(self.attacks.run(f"{TRAIN}{number}", title, subset(self.data, chosen), model))
 
     def _additions(self, rng: random.Random) -> list[Variant]:
-        most = None if self.share is None else round(self.share * len(self.division.train))
+        most = None if self.plan.share is None else round(self.plan.share * len(self.division.train))
         flips = self.variants.flips(most, rng)
-        if self.recipe == FLIPS:
+        if self.plan.recipe == FLIPS:
             return flips
         total = self.course.epochs * self.variants.room() if most is None else most
         return flips + self.variants.draws(max(0, total - len(flips)), flips, rng)
@@ -110,12 +107,12 @@ class Work:
     def _measure(self, before: Run, model: str) -> None:
         assert self.test
         self.attacks.run(AFTER, "the new model", self.test, model)
-        if self.check_synonyms:
+        if self.plan.check_synonyms:
             has_swaps = len((self.out / SWAPS).read_bytes().splitlines()) > 1
             unseen = {
                 "search": other_search(before),
                 "set": None,
-                "synonyms": self.check_synonyms,
+                "synonyms": self.plan.check_synonyms,
                 "max_swaps": before.record.settings["max_swaps"],
                 "add": (),
                 "ban": [*self.attacks.options["ban"], *[self.out / SWAPS] * has_swaps],

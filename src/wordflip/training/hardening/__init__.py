@@ -1,7 +1,7 @@
 """Retraining a classifier on variants of its training rows. One kind of model a file."""
 
 from wordflip.training.hardening.course import CONSISTENCY, FLIPS, RANDOM, RECIPES, Course
-from wordflip.training.hardening.rows import Division, divide, likeness
+from wordflip.training.hardening.rows import Division, divide
 from wordflip.training.hardening.trainee import Trainee, retrain, trainee_of
 from wordflip.training.hardening.variants import Variant, Variants
 
@@ -16,7 +16,6 @@ __all__ = [
     "Variant",
     "Variants",
     "divide",
-    "likeness",
     "retrain",
     "trainee_of",
 ]

@@ -29,6 +29,10 @@ class Trainee:
     path: Path | None = None
     """Where it is on disk, if that is known."""
 
+    @property
+    def can_train(self) -> bool:
+        return self.kind != "other"
+
     def schedule(self, rows: int) -> tuple[int, float]:
         """Default epochs and learning rate. A row gets a variant for each epoch, even if the model has no epochs."""
         if self.kind == "word network":

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -34,8 +34,10 @@ class Variants:
         test: Iterable[Example],
         space_of: Callable[[Example], Space],
         cap: Callable[[int], int],
+        banned: Set[Swap],
     ) -> None:
         self._rows, self._space_of, self._cap = rows, space_of, cap
+        self._banned = banned  # A reviewed run may have been made before the ban.
         self._test = {likeness(row.context, row.text) for row in test}
         self._positions: dict[tuple[str | None, str], list[int]] = defaultdict(list)
         for position, row in enumerate(rows):
@@ -111,7 +113,8 @@ class Variants:
 
     def _is_usable(self, variant: Variant) -> bool:
         is_test_row = likeness(self._rows[variant.position].context, variant.text) in self._test
-        return not is_test_row and variant.swaps.isdisjoint(self._rejected.get(variant.position, ()))
+        rejected = self._rejected.get(variant.position, ())
+        return not (is_test_row or any(swap in rejected or swap in self._banned for swap in variant.swaps))
 
 
 def _swaps(edits: Iterable[Edit]) -> frozenset[Swap]:

@@ -30,7 +30,8 @@ def fit_further(
         inputs = stack([encode(str(text)) for text in texts], device)
         total = cross_entropy(network.train()(*inputs), targets[batch][owners])
         if course.is_consistent:
-            total = total + disagreement(network.eval()(*inputs), owners, len(batch))
+            network.dropout.eval()  # Not the whole network: cuDNN's LSTM gives no gradient in that mode.
+            total = total + disagreement(network(*inputs), owners, len(batch))
         return total
 
     groups = parameter_groups(network, network.embeddings)
