@@ -1,6 +1,7 @@
 """What tells each published search from the others. Option `j` of slot `i` is the word `wixj`."""
 
 import math
+import tracemalloc
 from itertools import islice, pairwise
 
 import numpy as np
@@ -175,6 +176,17 @@ def test_scores_lead_a_population_to_the_one_flip_in_1789_texts(search, paramete
 def test_a_search_that_adds_swaps_reaches_the_cap_and_never_passes_it(search, parameters):
     texts = flat(asked(search, lambda text: 0.01 * len(changed(text)), parameters, most=300))
     assert max(len(changed(text)) for text in texts if HIDDEN not in text) == 3
+
+
+@pytest.mark.parametrize(("search", "parameters"), [("pwws", {}), ("textfooler", {}), ("pso", {"full_mutation": True})])
+def test_a_question_for_every_slot_takes_memory_in_proportion_to_the_text(search, parameters):
+    steps = load_search(search, parameters)(make_context(slots=2000))
+    tracemalloc.start()
+    asked_for = len(next(steps))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert asked_for >= 2000
+    assert peak < 1000 * 2000
 
 
 @pytest.mark.parametrize("search", ["ga-label", "pso-label"])

@@ -1,12 +1,14 @@
 """What the searches that follow scores share: a text's score, saliency by masking, and each slot's best swap."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from wordflip.core import Candidate, Context, Goal, Probe, Steps, Verdict, label_key
-from wordflip.searches.moves import each_substitute, holds
+from wordflip.searches.moves import holds, with_option
+
+T = TypeVar("T")
 
 
 class Scored(NamedTuple):
@@ -46,12 +48,26 @@ def best(texts: Iterable[Scored]) -> Scored:
 
 def best_swaps(context: Context, candidate: Candidate) -> Steps[list[Scored]]:
     """Ask about every substitute alone in the candidate, and keep each slot's best."""
-    by_slot = [each_substitute(context.space, candidate, slot) for slot in range(len(candidate))]
-    answers = iter((yield from scored(context, [text for texts in by_slot for text in texts])))
-    return [best(islice(answers, len(texts))) for texts in by_slot]
+    options = context.space.options.tolist()
+    moves = [(slot, option) for slot, count in enumerate(options) for option in range(1, count)]
+    answers = iter((yield from scored(context, _Lazy(lambda move: with_option(candidate, *move), moves))))
+    return [best(islice(answers, count - 1)) for count in options]
 
 
 def masking_each(context: Context, mask: str) -> Steps[Sequence[Verdict]]:
     """The verdict on the original text with each slot hidden in turn."""
     space = context.space
-    return (yield [Probe(space.masked(space.original(), [slot], mask)) for slot in range(len(space))])
+    return (yield _Lazy(lambda slot: Probe(space.masked(space.original(), [slot], mask)), range(len(space))))
+
+
+class _Lazy(Sequence[T]):
+    """Makes each proposal when it is read. All of a long text's would fill memory, and the budget ends at a few."""
+
+    def __init__(self, make: Callable[[Any], T], keys: Sequence[Any]) -> None:
+        self._make, self._keys = make, keys
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, index: Any) -> Any:
+        return _Lazy(self._make, self._keys[index]) if isinstance(index, slice) else self._make(self._keys[index])
