@@ -2,6 +2,7 @@
 
 import math
 import tracemalloc
+from dataclasses import replace
 from itertools import islice, pairwise
 
 import numpy as np
@@ -47,7 +48,7 @@ def verdict_of(harm):
     return Verdict(other > 0.5, "b" if other > 0.5 else "a", {"a": 1 - other, "b": other})
 
 
-def asked(search, harm, parameters=None, most=500, **options):
+def asked(search, harm, parameters=None, most=500, rejects=lambda text: False, **options):
     """The first batches that a search yields, each text as a tuple of options."""
     context, searcher = make_context(**options), load_search(search, parameters or {})
 
@@ -60,9 +61,9 @@ def asked(search, harm, parameters=None, most=500, **options):
                 return
             texts = [each.text if isinstance(each, Probe) else context.space.render(each) for each in proposals]
             batch = [tuple(HIDDEN if word == "[UNK]" else int(word[-1]) for word in text.split()) for text in texts]
-            verdicts = [verdict_of(harm(text)) for text in batch]
+            verdicts = [replace(verdict_of(harm(text)), rejected=rejects(text)) for text in batch]
             if searcher.scores == "unused":
-                verdicts = [Verdict(verdict.flipped, verdict.label) for verdict in verdicts]
+                verdicts = [replace(verdict, scores=None) for verdict in verdicts]
             yield batch
 
     return list(islice(batches(), most))
@@ -97,6 +98,19 @@ def test_the_start_grows_by_one_slot_a_try(search):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_flip_is_reduced_and_then_moved_to_the_most_similar_substitutes(search, seed):
     assert (0, 0, 1, 0, 0, 1, 0, 0) in flat(asked(search, needs_two, seed=seed))
+
+
+@pytest.mark.parametrize("search", ["hlbb", "texthoaxer", "hqa"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_reduction_passes_through_flips_that_are_not_yet_similar_enough(search, seed):
+    texts = flat(asked(search, needs_two, rejects=lambda text: 2 < len(changed(text)) <= 6, cap=6, seed=seed))
+    assert {2, 5} in map(changed, texts)
+
+
+@pytest.mark.parametrize("search", ["hlbb", "texthoaxer", "hqa", "lime"])
+def test_a_single_swap_that_is_not_similar_enough_does_not_end_the_search(search):
+    texts = flat(asked(search, any, most=20, rejects=any))
+    assert any(len(changed(text)) > 1 for text in texts if HIDDEN not in text)
 
 
 def test_hlbb_never_tries_a_less_similar_substitute():

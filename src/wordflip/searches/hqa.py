@@ -20,7 +20,7 @@ from wordflip.searches.moves import (
     first_flip,
     flips_among,
     highest_first,
-    holds,
+    leads_on,
     swaps,
     with_option,
 )
@@ -72,7 +72,7 @@ class Hqa:
         # Sorting after Gumbel noise draws from the softmax without replacement.
         for slot in changed[highest_first(cosines + context.rng.gumbel(size=len(changed)))]:
             text = with_option(text, slot, (yield from self._choose(context, likeness, vectors[slot], flip, slot)))
-            if holds((yield from ask(text))):
+            if leads_on(text, (yield from ask(text))):
                 return text
         found = yield from first_flip(_towards(likeness, text, flip))
         return flip if found is None else found

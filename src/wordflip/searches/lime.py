@@ -13,7 +13,7 @@ from pydantic import Field
 
 from wordflip.core import Candidate, Context, Floats, Probe, Steps
 from wordflip.searches.likeness import Likeness
-from wordflip.searches.moves import UNKNOWN, each_substitute, flips_among, highest_first, swaps
+from wordflip.searches.moves import UNKNOWN, each_substitute, highest_first, holds, swaps
 
 _KERNEL_WIDTH = 0.25
 
@@ -36,7 +36,7 @@ class Lime:
         beam = [space.original()]
         for slot in highest_first((yield from self._importance(context))):
             texts = [text for member in beam for text in each_substitute(space, member, slot)]
-            if (yield from flips_among(texts)):
+            if any(map(holds, (yield texts))):
                 return
             beam += [text for text in texts if swaps(text) < context.cap]
             if len(beam) > self.beam:

@@ -19,6 +19,11 @@ def holds(verdict: Verdict) -> bool:
     return verdict.flipped and not verdict.rejected
 
 
+def leads_on(candidate: Candidate, verdict: Verdict) -> bool:
+    """Whether it is a flip to go on from. One that was refused may pass with fewer swaps, if it has any to spare."""
+    return holds(verdict) or (verdict.flipped and swaps(candidate) > 1)
+
+
 def with_option(candidate: Candidate, slot: int, option: int) -> Candidate:
     changed = candidate.copy()
     changed[slot] = option
@@ -58,13 +63,13 @@ def trimmed(rng: np.random.Generator, candidate: Candidate, most: int) -> Candid
 def flips_among(candidates: Sequence[Candidate]) -> Steps[list[Candidate]]:
     """Ask them all together."""
     verdicts = yield candidates
-    return [candidate for candidate, verdict in zip(candidates, verdicts, strict=True) if holds(verdict)]
+    return [candidate for candidate, verdict in zip(candidates, verdicts, strict=True) if leads_on(candidate, verdict)]
 
 
 def first_flip(candidates: Iterable[Candidate]) -> Steps[Candidate | None]:
     """Ask them in turn, and none after the first that flips."""
     for candidate in candidates:
-        if holds((yield from ask(candidate))):
+        if leads_on(candidate, (yield from ask(candidate))):
             return candidate
     return None
 

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from wordflip.core import Candidate, Context, Steps, ask
 from wordflip.searches.likeness import Likeness
-from wordflip.searches.moves import each_restore, flips_among, holds, random_candidate, swaps
+from wordflip.searches.moves import each_restore, flips_among, leads_on, random_candidate, swaps
 
 
 def growing_start(context: Context) -> Steps[Candidate]:
     tries = _tries(context)
     while True:
         candidate = next(tries)
-        if holds((yield from ask(candidate))):
+        if leads_on(candidate, (yield from ask(candidate))):
             context.notes.reason = "it could not undo enough of its flip's swaps"
             return candidate
 
@@ -36,7 +36,7 @@ def reduce(likeness: Likeness, current: Candidate) -> Steps[Candidate]:
         current, *others = likeness.ranked(restored)
         for other in others:
             both = current * (other != 0)
-            if not holds((yield from ask(both))):
+            if not leads_on(both, (yield from ask(both))):
                 break
             current = both
     return current
