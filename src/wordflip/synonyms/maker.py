@@ -6,7 +6,7 @@ from numbers import Integral
 from operator import attrgetter
 from pathlib import Path
 
-from wordflip.core import InputError, RowFailedError, Slot, Source, Space, Substitute, WordflipError, describe
+from wordflip.core import Edit, InputError, RowFailedError, Slot, Source, Space, Substitute, WordflipError, describe
 from wordflip.synonyms.pairs import Pair, digest, parse_pairs
 from wordflip.synonyms.protection import Protection
 from wordflip.synonyms.specs import Spec, load_source
@@ -58,6 +58,11 @@ class SpaceMaker:
                 taken[first:end] = b"\1" * (end - first)
                 slots.append(Slot(start, end, substitutes))
         return Space(text, sorted(slots, key=attrgetter("start")), cut_at, protected)
+
+    def allows(self, text: str, edits: Iterable[Edit]) -> bool:
+        """Whether edits that were found under other rules touch nothing protected here, and make no banned swap."""
+        space = Space(text, (), protected=bytes(self._protection.mask(text)))
+        return not any(space.protects(edit) or (fold(edit.old), fold(edit.new)) in self._banned for edit in edits)
 
     def _offers(self, text: str) -> dict[tuple[int, int], list[Substitute]]:
         """Substitutes by span. Of two spans that overlap the earlier entry wins, so the user's own come first."""

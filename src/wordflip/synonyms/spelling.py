@@ -23,7 +23,8 @@ def word_spans(text: str) -> list[tuple[int, int]]:
 
 def fold(phrase: str) -> str:
     """The form in which words are compared: lower case, composed accents, plain apostrophes and single spaces."""
-    return " ".join(unicodedata.normalize("NFC", phrase).lower().translate(_PLAIN_MARKS).split())
+    plain = phrase if phrase.isascii() else unicodedata.normalize("NFC", phrase).translate(_PLAIN_MARKS)
+    return " ".join(plain.lower().split())
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -4,13 +4,13 @@ Departures: names are left alone, and a lemma of several words is dropped rather
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from wordflip.core import Slot, Substitute, fingerprint
 from wordflip.synonyms import wordnet
 from wordflip.synonyms.english.brill import usual_tags
 from wordflip.synonyms.english.content import content_words, plain_tag
-from wordflip.synonyms.english.forms import TAGS
+from wordflip.synonyms.english.forms import REMEMBERED, TAGS
 
 
 class WordNet:
@@ -21,12 +21,18 @@ class WordNet:
 
     def __call__(self, text: str) -> Iterator[Slot]:
         for found in content_words(text):
-            synsets = [each for lemma in found.lemmas for each in _synsets().get((found.word_class, lemma), ())]
-            others = sorted({word for synset in synsets for word in synset} - {found.word, *found.lemmas})
-            base = TAGS[found.word_class][0]
-            fitting = [other for other in others if plain_tag(usual_tags().get(other, base)) == found.tag]
-            if fitting and found.word != "be":
-                yield Slot(found.start, found.end, tuple(map(Substitute, fitting)))
+            if substitutes := _substitutes(found.word, found.word_class, found.tag, found.lemmas):
+                yield Slot(found.start, found.end, substitutes)
+
+
+@lru_cache(REMEMBERED)
+def _substitutes(word: str, word_class: str, tag: str, lemmas: tuple[str, ...]) -> tuple[Substitute, ...]:
+    if word == "be":
+        return ()
+    synsets = [each for lemma in lemmas for each in _synsets().get((word_class, lemma), ())]
+    others = sorted({other for synset in synsets for other in synset} - {word, *lemmas})
+    base = TAGS[word_class][0]
+    return tuple(Substitute(other) for other in others if plain_tag(usual_tags().get(other, base)) == tag)
 
 
 @cache

@@ -14,7 +14,7 @@ class ContentWord(NamedTuple):
     word: str
     word_class: str
     tag: str
-    lemmas: list[str]
+    lemmas: tuple[str, ...]
 
 
 def plain_tag(name: str) -> str:
@@ -31,4 +31,4 @@ def content_words(text: str) -> Iterator[ContentWord]:
             if word_class in TAGS:
                 listed = [(lemma, its_tag) for lemma, kind, its_tag in readings(token.word) if kind == word_class]
                 lemmas = [lemma for lemma, its_tag in listed if its_tag == form] or [lemma for lemma, _ in listed]
-                yield ContentWord(token.start, token.end, token.word, word_class, form, lemmas or [token.word])
+                yield ContentWord(token.start, token.end, token.word, word_class, form, tuple(lemmas or [token.word]))

@@ -31,7 +31,8 @@ _USUAL_FORMS = {
     ("thrive", "VBN"): "thrived",
     ("wake", "VBN"): "woken",
 }
-_REMEMBERED = 1 << 16
+REMEMBERED = 1 << 16
+"""How many words a cache holds."""
 
 
 @cache
@@ -80,7 +81,7 @@ def _by_rule(lemma: str, tag: str) -> str:
     return stem + ("es" if stem.endswith(("s", "x", "z", "ch", "sh")) else "s")
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def readings(word: str) -> tuple[tuple[str, str, str], ...]:
     """Every `(lemma, class, tag)` that a lower-case word is listed as."""
     found = []

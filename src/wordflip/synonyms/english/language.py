@@ -24,8 +24,10 @@ def is_english(tokens: Iterable[Token]) -> bool:
     """Whether English function words outnumber foreign ones; at a tie, whether most words are in the dictionary."""
     words = [token.word for token in tokens if token.word.isalpha() and not token.is_name]
     lead = sum((word in _ENGLISH) - (word in _FOREIGN) for word in words)
+    if lead not in (-1, 0):
+        return lead > 0
     unknown = sum(not readings(word) and usual_tags().get(word, "FW") == "FW" for word in words)
     if lead == -1:
         # One borrowed word, as in `great pico de gallo`, proves little.
         return unknown * 3 < len(words)
-    return lead > 0 or (lead == 0 and unknown * 2 <= len(words))
+    return unknown * 2 <= len(words)

@@ -5,13 +5,15 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordflip.synonyms.english.brill import usual_tags
-from wordflip.synonyms.english.forms import readings
+from wordflip.synonyms.english.forms import REMEMBERED, readings
 from wordflip.synonyms.english.tokens import QUOTES, Token
 
 WEIGHTS = Path(__file__).with_name("tagger.npz")
@@ -67,16 +69,26 @@ class _Word(NamedTuple):
 _EDGE = _Word(".", ".", ".", ".")
 
 
-def tag(sentence: list[Token]) -> list[dict[str, float]]:
-    """Set each token's likeliest tag, and return the chance of each of its plausible tags."""
+def tag(sentence: list[Token]) -> NDArray[np.int64]:
+    """Set each token's likeliest tag, and return its score for every tag."""
     rows, weights = _model()
     # Row 0 is all zeros, for the features that training dropped or never met.
-    scores = weights[[[rows.get(feature, 0) for feature in each] for each in features(sentence)]].sum(axis=1)
-    chances = np.exp((scores - scores.max(axis=1, keepdims=True)) * WEIGHT_UNIT)
-    chances /= chances.sum(axis=1, keepdims=True)
+    found = np.fromiter(map(rows.get, chain.from_iterable(features(sentence)), repeat(0)), np.intp)
+    scores: NDArray[np.int64] = weights.take(found.reshape(len(sentence), -1).T, axis=0).sum(axis=0)
     for token, best in zip(sentence, scores.argmax(axis=1).tolist(), strict=True):
         token.tag = "NNP" if token.is_name else TAG_NAMES[best] if token.is_word else "X"
-    return [{TAG_NAMES[at]: p for at, p in enumerate(row) if p > 0.01} for row in chances.round(3).tolist()]
+    return scores
+
+
+def chances_of(scores: NDArray[np.int64]) -> list[dict[str, float]]:
+    """For each token, the chance of each of its plausible tags."""
+    chances = np.exp((scores - scores.max(axis=1, keepdims=True)) * WEIGHT_UNIT)
+    chances = (chances / chances.sum(axis=1, keepdims=True)).round(3)
+    is_plausible = chances > 0.01
+    found: list[dict[str, float]] = [{} for _ in range(len(scores))]
+    for (at, column), chance in zip(np.argwhere(is_plausible).tolist(), chances[is_plausible].tolist(), strict=True):
+        found[at][TAG_NAMES[column]] = chance
+    return found
 
 
 @cache
@@ -129,7 +141,7 @@ def features(sentence: list[Token]) -> Iterator[list[str]]:
             last_verb = word
 
 
-@lru_cache(1 << 16)
+@lru_cache(REMEMBERED)
 def _describe(word: str) -> _Word:
     word = _SAME_AS.get(word, word)
     if word == "<name>" or not word[0].isalpha():

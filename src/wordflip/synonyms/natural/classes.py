@@ -32,6 +32,8 @@ def class_chance(sentence: Sentence, at: int, word_class: str) -> float:
 
 def likely_tags(sentence: Sentence, at: int, tags: list[str]) -> list[str]:
     """Those of the tags for one spelling that the context leaves open, the likeliest first."""
+    if len(tags) == 1:
+        return tags
     chances = sentence.chances[at]
     weight = {tag: chances.get(tag, 0) + (chances.get("VBP", 0) if tag == "VB" else 0) for tag in tags}
     least = _RIVAL_FORM * sum(weight.values())
@@ -62,10 +64,12 @@ def _is_among_verdicts(sentence: Sentence, at: int) -> bool:
     is_listed = any(has(at + step, ",", "CONJ") and has(at + 2 * step, *judges) for step in (-1, 1))
     if not (is_listed or (has(at - 1, "MANNER") and has(at, "VERDICT"))):
         return False
+    if not has(at + 1, "NOUN", "ADJ"):
+        return has(at + 1, "END", "CONJ")
     opening = at - 1
     while has(opening, ",", "CONJ", "ADJ", "ADV", "VERDICT"):
         opening -= 1
-    return has(at + 1, "END", "CONJ") or (has(at + 1, "NOUN", "ADJ") and has(opening, "DET", "POSS"))
+    return has(opening, "DET", "POSS")
 
 
 def _follows_copula(sentence: Sentence, at: int) -> bool:

@@ -14,27 +14,42 @@ _LONGEST_COMPOUND = 4
 def expressions(sentence: Sentence, lexicon: Lexicon) -> dict[int, list[set[int]]]:
     """For each position, the expressions that it is part of, each as the positions of its words."""
     found: dict[int, list[set[int]]] = {}
-    for start in range(len(sentence) - 1):
-        matches = (walk(tokens, sentence.possible, start, 1) for tokens in lexicon.fixed(sentence.possible[start]))
-        listed = [{at for at, by_word in match.items() if by_word} for match in matches if match]
-        for positions in (*listed, *_compounds(sentence, start)):
-            for at in positions:
-                found.setdefault(at, []).append(positions)
+    for positions in (*_listed(sentence, lexicon), *_compounds(sentence)):
+        for at in positions:
+            found.setdefault(at, []).append(positions)
     return found
 
 
-def _compounds(sentence: Sentence, start: int) -> Iterator[set[int]]:
-    known, words = wordnet.entries(wordnet.COMPOUNDS), sentence.words
-    verbs = _lemmas(sentence, start, "VERB")
-    for last in range(start + 1, start + _LONGEST_COMPOUND):
-        if not (sentence.tokens[last - 1].is_word and sentence.tokens[last].is_word):
-            return
-        head, tail = " ".join(words[start:last]), " ".join(words[start + 1 : last + 1])
-        keys = [f"adj {head} {words[last]}", f"adv {head} {words[last]}"]
-        keys += [f"verb {verb} {tail}" for verb in verbs]
-        keys += [f"noun {head} {noun}" for noun in _lemmas(sentence, last, "NOUN")]
-        if any(key.replace(" 's", "'s") in known for key in keys):
-            yield set(range(start, last + 1))
+def _listed(sentence: Sentence, lexicon: Lexicon) -> Iterator[set[int]]:
+    marks = sentence.possible
+    for start in range(len(sentence) - 1):
+        for tokens in lexicon.fixed(marks[start], marks[start + 1]):
+            if match := walk(tokens, marks, start, 1):
+                yield {at for at, by_word in match.items() if by_word}
+
+
+def _compounds(sentence: Sentence) -> Iterator[set[int]]:
+    known, words = wordnet.entries(wordnet.COMPOUNDS), [_joined(word) for word in sentence.words]
+    nouns = [[_joined(noun) for noun in _lemmas(sentence, at, "NOUN")] for at in range(len(sentence))]
+    for start, token in enumerate(sentence.tokens):
+        if not token.is_word:
+            continue
+        verbs, first, rest = _lemmas(sentence, start, "VERB"), words[start], ""
+        for last in range(start + 1, start + _LONGEST_COMPOUND):
+            if not sentence.tokens[last].is_word:
+                break
+            keys = [f"noun{first}{rest}{noun}" for noun in nouns[last]]
+            rest += words[last]
+            keys += f"adj{first}{rest}", f"adv{first}{rest}"
+            for verb in verbs:
+                keys.append(f"verb {verb}{rest}")
+            if not known.isdisjoint(keys):
+                yield set(range(start, last + 1))
+
+
+def _joined(word: str) -> str:
+    """As it follows another word."""
+    return word if word == "'s" else f" {word}"
 
 
 def _lemmas(sentence: Sentence, at: int, word_class: str) -> set[str]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from wordflip.synonyms.english.forms import readings
 from wordflip.synonyms.natural.classes import class_chance, likely_tags
 from wordflip.synonyms.natural.entries import Entry, Lexicon
 from wordflip.synonyms.natural.expressions import expressions
 from wordflip.synonyms.natural.fit import fits, needs_article
 from wordflip.synonyms.natural.frames import distant_noun, governed
 from wordflip.synonyms.natural.inflection import inflect_phrase
-from wordflip.synonyms.natural.patterns import Pattern
+from wordflip.synonyms.natural.patterns import Match, Pattern
 from wordflip.synonyms.natural.sentence import Sentence
 from wordflip.synonyms.spelling import word_set
 
@@ -28,16 +27,15 @@ class Offers:
         self._lexicon = lexicon
         self._expressions = expressions(sentence, lexicon)
 
-    def at(self, start: int) -> dict[int, list[str]]:
-        """Inflected substitutes for the headwords that start at a position, by where they end."""
-        sentence, offers = self._sentence, dict[int, list[str]]()
-        for first in _possible_lemmas(sentence.words[start]):
-            for entry in self._lexicon.entries(first):
-                for form, tags in entry.forms.items():
-                    end = start + len(form)
-                    if form[0] == sentence.words[start] and tuple(sentence.words[start:end]) == form:
-                        offers.setdefault(end, []).extend(self._substitutes(entry, start, end, tags))
-        return offers
+    def at(self, start: int) -> Iterator[tuple[int, list[str]]]:
+        """Where each headword that starts at a position ends, and its inflected substitutes; the longest first."""
+        sentence, likely = self._sentence, self._sentence.likely
+        for end, headwords in self._lexicon.headwords(sentence.words, start):
+            noun = distant_noun(sentence, start, end)
+            before, after = likely[start - 1], likely[end] | likely[noun] if noun else likely[end]
+            possible = [(entry, tags) for entry, tags in headwords if entry.may_stand(before, after)]
+            if offered := [word for entry, tags in possible for word in self._substitutes(entry, start, end, tags)]:
+                yield end, offered
 
     def _substitutes(self, entry: Entry, start: int, end: int, tags: list[str]) -> Iterator[str]:
         sentence, word_class = self._sentence, entry.word_class
@@ -58,7 +56,7 @@ class Offers:
         sentence = self._sentence
         noun = distant_noun(sentence, start, end) if entry.word_class == "ADJ" else None
         ends = (end, noun) if noun else (end,)
-        only = [match for at in ends for match in self._matches(entry.only, start, at, tag)]
+        only = self._matches(entry.only, start, ends, tag)
         if entry.only and not only:
             return False
         if any(pattern.match(sentence.possible, start, at, tag) is not None for at in ends for pattern in entry.never):
@@ -66,7 +64,7 @@ class Offers:
         if entry.file in ("spelling", "contraction"):
             return True
 
-        vouched = [*only, *self._matches(entry.also, start, end, tag)]
+        vouched = [*only, *self._matches(entry.also, start, (end,), tag)]
         spelt_out = {at for match in vouched for at, by_word in match.items() if by_word}.union(range(start, end))
         for at in range(start, end):
             for expression in self._expressions.get(at, ()):
@@ -89,13 +87,6 @@ class Offers:
             return False
         return class_chance(sentence, start, entry.word_class) >= (_SURE_WITH_GUARD if entry.only else _SURE)
 
-    def _matches(self, patterns: Sequence[Pattern], start: int, end: int, tag: str) -> list[dict[int, bool]]:
-        matches = (pattern.match(self._sentence.likely, start, end, tag) for pattern in patterns)
+    def _matches(self, patterns: Sequence[Pattern], start: int, ends: Sequence[int], tag: str) -> list[Match]:
+        matches = [pattern.match(self._sentence.likely, start, end, tag) for end in ends for pattern in patterns]
         return [match for match in matches if match is not None]
-
-
-def _possible_lemmas(word: str) -> list[str]:
-    """Guesses are harmless here, since an entry then checks the word against its own forms."""
-    listed = [lemma for lemma, _, _ in readings(word)]
-    guessed = [] if listed else [word[:-1], word[:-2], word[:-3], word[:-3] + "e", word[:-3] + "y"]
-    return list(dict.fromkeys([word, *listed, *guessed]))

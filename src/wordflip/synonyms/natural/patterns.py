@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from wordflip.synonyms.english.tokens import split_clitic
 from wordflip.synonyms.natural.files import groups
 from wordflip.synonyms.spelling import word_set
 
 Marks = frozenset[str]
+Match = dict[int, bool]
+"""The positions that a pattern names, and for each whether by word or by class."""
 
 CLASSES = word_set("NOUN VERB ADJ ADV DET PRON POSS PREP NUM NAME ING ED MODAL START END *").union(groups())
 GAP: Marks = frozenset({"..."})
 
+_ANY_TOKEN: Marks = frozenset({"*", "END"})
 _LONGEST_GAP = 3
 _FORMS = {
-    "_": None,
     "_0": {"NN", "VB", "JJ", "RB", ""},
     "_s": {"NNS", "VBZ"},
     "_ed": {"VBD", "VBN"},
@@ -27,21 +30,23 @@ _FORMS = {
 class Pattern:
     before: tuple[Marks, ...]
     """Nearest to the headword first."""
-    forms: frozenset[str]
-    """The ways of writing the headword, such as `_s`."""
+    tags: frozenset[str] | None
+    """Those that the headword may have, or None for any."""
     after: tuple[Marks, ...]
 
     @classmethod
     def parse(cls, text: str) -> "Pattern":
         tokens = parse_tokens(text)
-        heads = [at for at, token in enumerate(tokens) if token <= _FORMS.keys()]
+        heads = [at for at, token in enumerate(tokens) if token <= {"_", *_FORMS}]
         if len(heads) != 1:
             raise ValueError(f"the pattern {text!r} needs exactly one _")
-        return cls(tokens[: heads[0]][::-1], tokens[heads[0]], tokens[heads[0] + 1 :])
+        [at] = heads
+        tags = None if "_" in tokens[at] else frozenset(tag for form in tokens[at] for tag in _FORMS[form])
+        return cls(tokens[:at][::-1], tags, tokens[at + 1 :])
 
-    def match(self, marks: Sequence[Marks], start: int, end: int, tag: str) -> dict[int, bool] | None:
-        """Round a headword at `start:end`: the positions that it names, and for each whether by word or by class."""
-        if not any((tags := _FORMS[form]) is None or tag in tags for form in self.forms):
+    def match(self, marks: Sequence[Marks], start: int, end: int, tag: str) -> Match | None:
+        """Round a headword at `start:end`."""
+        if self.tags is not None and tag not in self.tags:
             return None
         right = walk(self.after, marks, end, 1)
         left = None if right is None else walk(self.before, marks, start - 1, -1)
@@ -49,20 +54,25 @@ class Pattern:
 
 
 def parse_tokens(text: str) -> tuple[Marks, ...]:
-    tokens = tuple(
-        frozenset(token.split("/"))
-        for word in text.split()
-        for token in ([word] if "/" in word else split_clitic(word))
-    )
-    for token in tokens:
-        if any(not word or (word != word.lower() and word not in CLASSES) for word in token):
-            raise ValueError(f"the pattern {text!r} has an unknown class or group, or an empty alternative")
+    return tuple(token for word in text.split() for token in _parse_word(word))
+
+
+@cache
+def _parse_word(word: str) -> list[Marks]:
+    tokens = [frozenset(token.split("/")) for token in ([word] if "/" in word else split_clitic(word))]
+    if any(not mark or (mark != mark.lower() and mark not in CLASSES) for token in tokens for mark in token):
+        raise ValueError(f"{word!r} has an unknown class or group, or an empty alternative")
     return tokens
 
 
-def walk(tokens: Sequence[Marks], marks: Sequence[Marks], at: int, step: int) -> dict[int, bool] | None:
+def opening(tokens: Sequence[Marks]) -> Marks:
+    """Marks of which the first token of any match has one. To test them costs far less than a `walk`."""
+    return tokens[0] if tokens and tokens[0] != GAP else _ANY_TOKEN
+
+
+def walk(tokens: Sequence[Marks], marks: Sequence[Marks], at: int, step: int) -> Match | None:
     """Match tokens from a position onwards (step 1) or backwards (step -1)."""
-    named: dict[int, bool] = {}
+    named: Match = {}
     for index, token in enumerate(tokens):
         if token == GAP:
             for _ in range(_LONGEST_GAP + 1):

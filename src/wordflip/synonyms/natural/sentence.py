@@ -1,7 +1,9 @@
 """A tagged sentence, in the terms that the lexicon's patterns use."""
 
-from wordflip.synonyms.english.forms import readings
-from wordflip.synonyms.english.tagger import CLASS_OF, tag
+from functools import cache, lru_cache
+
+from wordflip.synonyms.english.forms import REMEMBERED, readings
+from wordflip.synonyms.english.tagger import CLASS_OF, chances_of, tag
 from wordflip.synonyms.english.tokens import QUOTES, Token
 from wordflip.synonyms.natural.files import groups_by_word
 from wordflip.synonyms.spelling import word_set
@@ -34,18 +36,17 @@ class Sentence:
     """
 
     def __init__(self, tokens: list[Token]) -> None:
-        tagged = [pair for pair in zip(tokens, tag(tokens), strict=True) if pair[0].word not in QUOTES]
+        tagged = [pair for pair in zip(tokens, chances_of(tag(tokens)), strict=True) if pair[0].word not in QUOTES]
         edge = Token(0, 0, "", False, tag="X")
         self.tokens = [edge, *(token for token, _ in tagged), edge]
         self.chances: list[dict[str, float]] = [{}, *(chances for _, chances in tagged), {}]
         self.words = [token.word for token in self.tokens]
-        self.likely: list[frozenset[str]] = []
-        self.possible: list[frozenset[str]] = []
-        for at, token in enumerate(self.tokens):
-            marks = self._marks(at) if token.is_word else _BREAK | {token.word, *_LONG_FORMS.get(token.word, ())}
-            tags = [tag for tag, chance in self.chances[at].items() if chance >= _PLAUSIBLE and not token.is_name]
-            self.likely.append(marks)
-            self.possible.append(marks.union(*map(_classes, tags)) if token.is_word else marks)
+        self.likely = [self._marks(at) for at in range(len(self.tokens))]
+        self.possible = self.likely.copy()
+        for at, (token, chances) in enumerate(zip(self.tokens, self.chances, strict=True)):
+            for rival, chance in chances.items():
+                if chance >= _PLAUSIBLE and token.is_word and not token.is_name:
+                    self.possible[at] |= _classes(rival)
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -55,24 +56,32 @@ class Sentence:
         return 0 <= at < len(self.tokens) and not self.likely[at].isdisjoint(marks)
 
     def _marks(self, at: int) -> frozenset[str]:
-        token, after = self.tokens[at], self.tokens[at + 1]
-        word = token.word
-        marks = {"*", word, *_LONG_FORMS.get(word, ()), *(lemma for lemma, _, _ in readings(word))}
-        marks |= {name for mark in marks for name in groups_by_word().get(mark, ())}
-        marks |= _classes(token.tag)
+        token, word = self.tokens[at], self.words[at]
+        if not token.is_word:
+            return _BREAK | {word, *_LONG_FORMS.get(word, ())}
+        marks, after = _own_marks(word, token.tag), self.tokens[at + 1]
         if word == "'s" and token.tag != "POS":
             marks |= {"have", "has"} if after.word in ("been", "got") else {"be", "is"}
-        if word in _PRONOUNS or (
-            token.tag == "DT" and not after.tag.startswith(("NN", "JJ", "RB", "CD", "VBG", "VBN"))
-        ):
-            marks.add("PRON")
-        if word[0].isdigit():
-            marks.add("NUM")
+        if token.tag == "DT" and not after.tag.startswith(("NN", "JJ", "RB", "CD", "VBG", "VBN")):
+            marks |= {"PRON"}
         is_particle = token.tag == "RP" and self.chances[at].get("IN", 0) < _PLAUSIBLE
         if word in _CONJUNCTIONS or is_particle or (word == "to" and after.tag == "VB"):
-            marks.discard("PREP")
-        return frozenset(marks)
+            marks -= {"PREP"}
+        return marks
 
 
-def _classes(tag: str) -> set[str]:
-    return {CLASS_OF[tag], *{"VBG": ["ING"], "VBN": ["ED"]}.get(tag, [])}
+@lru_cache(REMEMBERED)
+def _own_marks(word: str, tag: str) -> frozenset[str]:
+    """Those that do not depend on a neighbour."""
+    marks = {"*", word, *_LONG_FORMS.get(word, ()), *(lemma for lemma, _, _ in readings(word))}
+    marks |= {name for mark in marks for name in groups_by_word().get(mark, ())}
+    if word in _PRONOUNS:
+        marks.add("PRON")
+    if word[0].isdigit():
+        marks.add("NUM")
+    return frozenset(marks | _classes(tag))
+
+
+@cache
+def _classes(tag: str) -> frozenset[str]:
+    return frozenset({CLASS_OF[tag], *{"VBG": ["ING"], "VBN": ["ED"]}.get(tag, [])})

@@ -52,7 +52,7 @@ class Natural:
         for start in range(1, len(sentence) - 1):
             if start < free_from:
                 continue
-            for end, offered in sorted(offers.at(start).items(), reverse=True):
+            for end, offered in offers.at(start):
                 # Neither `dull and boring` nor two swaps in it may give the same word twice.
                 near = (
                     sentence.words[max(0, start - _ECHO_DISTANCE) : start] + sentence.words[end : end + _ECHO_DISTANCE]
