@@ -54,10 +54,12 @@ def test_a_rejected_flips_swap_is_not_taught_on_its_row(harden, attack, model, t
     assert not (hardened.folder / "runs" / "train-1").exists()  # The reviewed run had covered every row.
 
 
-def test_a_ban_covers_the_flips_of_a_reviewed_run(harden, attack, model):
+@pytest.mark.parametrize("rule", ["ban", "protect"])
+def test_bans_and_protection_cover_the_flips_of_a_reviewed_run(harden, attack, model, rule):
     run = attack(reviews(40), model, synonyms=SYNONYMS)
     edit = run.flips[0].edits[0]
-    hardened = harden(reviews(40), model, reviewed=run, ban=f"{edit.old}={edit.new}", test_rows=0)
+    value = {"ban": f"{edit.old}={edit.new}", "protect": edit.old}[rule]
+    hardened = harden(reviews(40), model, reviewed=run, test_rows=0, **{rule: value})
     assert lines(hardened, "flip")
     assert not [line for line in lines(hardened) if edit.new in line["text"].split()]
 

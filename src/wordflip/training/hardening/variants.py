@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -34,10 +34,10 @@ class Variants:
         test: Iterable[Example],
         space_of: Callable[[Example], Space],
         cap: Callable[[int], int],
-        banned: Set[Swap],
+        allows: Callable[[str, Sequence[Edit]], bool],
     ) -> None:
         self._rows, self._space_of, self._cap = rows, space_of, cap
-        self._banned = banned  # A reviewed run may have been made before the ban.
+        self._allows = allows  # A reviewed run may have been made without today's --ban and --protect.
         self._test = {likeness(row.context, row.text) for row in test}
         self._positions: dict[tuple[str | None, str], list[int]] = defaultdict(list)
         for position, row in enumerate(rows):
@@ -56,10 +56,10 @@ class Variants:
             strays += not positions
             self.attacked.update(positions)
             for position in positions if result.status is Status.FLIPPED else ():
-                if run.is_flip(result):
-                    self._flips[Variant(position, str(result.flipped_text), _swaps(result.edits), True)] = None
-                else:  # The verdict does not say which swap was at fault.
+                if not run.is_flip(result):  # The verdict does not say which swap was at fault.
                     self._rejected[position] |= _swaps(result.edits)
+                elif self._allows(result.text, result.edits):
+                    self._flips[Variant(position, str(result.flipped_text), _swaps(result.edits), True)] = None
         return strays
 
     def flips(self, most: int | None, rng: random.Random) -> list[Variant]:
@@ -114,7 +114,7 @@ class Variants:
     def _is_usable(self, variant: Variant) -> bool:
         is_test_row = likeness(self._rows[variant.position].context, variant.text) in self._test
         rejected = self._rejected.get(variant.position, ())
-        return not (is_test_row or any(swap in rejected or swap in self._banned for swap in variant.swaps))
+        return not (is_test_row or any(swap in rejected for swap in variant.swaps))
 
 
 def _swaps(edits: Iterable[Edit]) -> frozenset[Swap]:
