@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests import toys
-from wordflip import InputError, Status, load_run
+from wordflip import FailUnderError, InputError, Status, load_run
 
 
 def labelled(neg, pos, count=12):
@@ -140,6 +140,13 @@ def test_a_constant_model_gets_a_warning_and_never_a_stop(attack, rows, answer):
     summary = attack(rows, lambda texts: [answer] * len(texts), budget=5).summary
     assert summary.looks_constant
     assert "constant" in summary.warnings[0]
+
+
+def test_a_constant_model_passes_no_floor_on_lopsided_data(attack):
+    rows = [("good", "pos")] * 9 + [("bad", "neg")]
+    with pytest.raises(FailUnderError, match="the same answer"):
+        attack(rows, lambda texts: [{"pos": 0.71, "neg": 0.29}] * len(texts), fail_under=0.8)
+    assert attack(rows[:9], lambda texts: ["pos"] * len(texts), fail_under=0.8).summary.flipped == 0
 
 
 def test_with_no_labels_the_models_own_answers_are_attacked(attack):

@@ -1,7 +1,7 @@
 """`--fail-under`."""
 
-from wordflip.core import InputError, WordflipError
-from wordflip.runs import Run
+from wordflip.core import InputError, Status, WordflipError
+from wordflip.runs import Run, Summary
 
 
 class FailUnderError(WordflipError):
@@ -20,7 +20,16 @@ def check_floor(fail_under: float | None) -> None:
 
 
 def enforce_floor(run: Run, fail_under: float | None) -> None:
-    if fail_under is not None and run.summary.proven_accuracy < fail_under:
-        found = f"{run.summary.proven_accuracy:.1%} of rows held, counting errors as lost"
-        reason = found if (run.summary.mean_queries or 0) > 1 else "no row could be attacked"
+    if fail_under and (reason := _shortfall(run.summary, fail_under)):
         raise FailUnderError(f"below --fail-under {fail_under:g}: {reason}", run)
+
+
+def _shortfall(summary: Summary, floor: float) -> str | None:
+    # On data of one class, a sound model that never flips looks constant too.
+    if summary.looks_constant and summary.counts[Status.ALREADY_WRONG]:
+        return "the model gave every text the same answer"
+    if summary.proven_accuracy >= floor:
+        return None
+    if (summary.mean_queries or 0) > 1:
+        return f"{summary.proven_accuracy:.1%} of rows held, counting errors as lost"
+    return "no row could be attacked"

@@ -43,7 +43,7 @@ class _LazyCommands(click.Group):
 def app() -> None:
     """Find the synonym swaps that fool a text classifier.
 
-    Exit codes: 0 done, 1 --fail-under missed, 2 bad usage or input, 3 stopped early and resumable.
+    Exit codes: 0 done, 1 --fail-under missed, 2 bad usage or input, 3 stopped early (attack and harden resume).
     """
 
 

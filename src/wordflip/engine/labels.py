@@ -56,7 +56,10 @@ class LabelMatcher:
     def _refusal_of(self, marks: Sequence[Label | None]) -> InputError:
         found = " and ".join(f"{self.counts[mark]} {'blank' if mark is None else 'given as -1'}" for mark in marks)
         other_fix = ", or say what -1 means with --label-map" if any(marks) else ""
-        return InputError(f"some rows have no label ({found}): label them, or pass --skip-unlabelled{other_fix}")
+        return InputError(
+            f"some rows have no label ({found}): label them, delete any note under the table, "
+            f"or pass --skip-unlabelled{other_fix}"
+        )
 
     def match(self, first: Sequence[tuple[Label | None, Answer]]) -> Labels:
         """Match the labels by name or position, and check that against the answers for the first rows."""
