@@ -85,7 +85,7 @@ BAD = {
     "short.csv": ('text,label\n"a\nb",pos\nbroken\nline,neg\n', "line 4 has 1 cell(s)"),
     "note.csv": (CSV + "\nSource: a survey\n", "line 5 has 1 cell(s) but the header has 2; delete it if it is a note"),
     "totals.csv": (CSV + ",\nTotal:,2\n,\n", "line 5 looks like a row of totals ('Total:', '2')"),
-    "totals.tsv": ("id\ttext\tlabel\n1\tfine\t1\nAverage\t\t0,5\n", "line 3 looks like a row of totals"),
+    "totals.tsv": ("id\ttext\tlabel\n1\tfine\t1\nSum\t\t0,5\n", "line 3 looks like a row of totals"),
     "reordered.csv": (CSV + "label,text\npos,fine\n", "line 4 repeats the header in another order"),
     "unclosed.csv": ('text,label\nfine,pos\n"open,pos\nmore,neg\n', "line 3: a double quote"),
     "stray.csv": ('text,label\n"Great" film,pos\n', "line 2: a double quote"),

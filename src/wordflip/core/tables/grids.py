@@ -17,7 +17,7 @@ HEAD = 50
 """The header is among this many first lines."""
 
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
-_TOTALS = re.compile(r"((grand )?totals?|sum|count|average):?(\t[-+.,%\d]+)+")
+_TOTALS = re.compile(r"((grand )?totals?|sum|count):?(\t[-+.,%\d]+)+")
 
 
 class NoHeaderError(InputError):
