@@ -54,7 +54,7 @@ def test_a_label_is_read_through_its_decoration(chat, reply):
     ],
 )
 def test_anything_else_is_a_failure(chat, reply, reason):
-    failure = answer_to(chat(lambda data: reply))
+    failure = answer_to(chat(lambda data: reply if data else "no"))
     assert isinstance(failure, Failure)
     assert reason in failure.reason
 

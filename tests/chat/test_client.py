@@ -89,8 +89,9 @@ def test_the_identity_follows_what_could_change_a_reply(chat):
     assert client(model).identity == client(f"{model},timeout=3").identity != client(f"{model},max_tokens=9").identity
 
 
-def test_an_outage_is_told_from_a_first_text_that_crashes_the_server(chat):
-    with pytest.raises(RunStoppedError, match="fails on every request"):
-        client(chat(lambda data: (500, {})).model).ask({"text": "x"})
-    with pytest.raises(UnreadableReplyError, match="this text every time"):
-        client(chat(lambda data: (500, {}) if data else "a").model).ask({"text": "x"})
+@pytest.mark.parametrize("status", [400, 422, 500])
+def test_a_text_is_blamed_only_if_a_request_without_it_works(chat, status):
+    with pytest.raises(RunStoppedError, match=f"fails on every request.*{status}"):
+        client(chat(lambda data: (status, {})).model).ask({"text": "x"})
+    with pytest.raises(UnreadableReplyError, match=f"would not take the text.*{status}"):
+        client(chat(lambda data: (status, {}) if data else "a").model).ask({"text": "x"})

@@ -40,8 +40,9 @@ def test_rulings_are_shown_as_model_labelled_and_reject_nothing(chat, flipped, c
     assert judged.rulings[0].is_valid
 
 
-def test_a_judge_that_stops_goes_on_where_it_was(chat, flipped, cli):
-    server, run = chat(lambda data: rule(data) if len(server.asked) < 3 else (401, {})), flipped()
+@pytest.mark.parametrize("fault", [(401, {}), (400, {"error": "your credit balance is too low"})])
+def test_a_judge_that_stops_goes_on_where_it_was(chat, flipped, cli, fault):
+    server, run = chat(lambda data: rule(data) if len(server.asked) < 3 else fault), flipped()
     stopped = cli("report", run.path, "--judge", f"{server.spec},concurrency=1")
     assert stopped.code == 3
     assert "with the same --judge" in stopped.err

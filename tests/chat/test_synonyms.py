@@ -49,11 +49,11 @@ def test_only_well_formed_proposals_for_the_texts_words_are_kept(chat, text, pro
 
 @pytest.mark.parametrize("reply", ["Sorry.", "[]", '{"error": "no"}', '{"big": ["large"]}', (400, {})])
 def test_an_unreadable_reply_is_an_error_and_is_not_paid_for_twice(chat, tmp_path, reply):
-    server = chat(lambda data: reply)
+    server = chat(lambda data: reply if data else "{}")
     for _ in range(2):
         with pytest.raises(UnreadableReplyError):
             kept_in(server, tmp_path / "kept")("good")
-    assert len(server.asked) == 1
+    assert server.asked.count({"text": "good"}) == 1
 
 
 def test_a_later_sitting_gets_the_same_slots_whatever_byte_a_kill_fell_on(chat, tmp_path):

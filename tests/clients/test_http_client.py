@@ -17,7 +17,7 @@ from wordflip import InputError
 from wordflip.clients import http
 from wordflip.clients.faults import BadTextError, retry_after
 from wordflip.clients.http import HttpClient
-from wordflip.clients.keys import read_key
+from wordflip.clients.keys import hide, read_key
 from wordflip.clients.limits import Limits
 from wordflip.core import RunStoppedError
 from wordflip.core.settings import read_settings
@@ -175,7 +175,8 @@ def test_ctrl_c_ends_a_run_whose_service_hangs(project):
 @pytest.mark.parametrize("status", [200, 302, 400, 401, 500])
 def test_a_key_reaches_no_error_or_log(status, caplog):
     def echo(request):
-        return Reply(status, f"{request.path} {request.headers['authorization']} {request.body.decode()}".encode())
+        body = f"{request.path} {request.headers['authorization']} {request.body.decode()}"
+        return Reply(status, body.encode(), {"Location": request.path})
 
     caplog.set_level(logging.DEBUG)
     with Server(echo) as server:
@@ -187,6 +188,28 @@ def test_a_key_reaches_no_error_or_log(status, caplog):
     basic = server.requests[0].headers["authorization"].split()[1]
     assert not [secret for secret in ("k3y", "pa55word", "in%20query", basic) if secret in shown]
     assert status == 302 or "key=***" in shown
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        "a/b+c=é 1",
+        "a%2Fb%2Bc%3D%C3%A9+1",
+        "a%2fb%2bc%3d%c3%a9%201",
+        r"a\/b\u002Bc\u003d\u00e9 1",
+        r"a\\/b+c\\u003d\\u00e9 1",
+        "a&#x2F;b&#43;c&equals;&eacute; 1",
+    ],
+)
+def test_a_key_is_hidden_however_it_is_escaped(echo):
+    assert hide(f"bad key '{echo}', a/b", ["a/b+c=é 1", "", "a/b"]) == "bad key '***', a/b"
+
+
+def test_a_proxy_that_cannot_be_used_gets_one_line(connect, monkeypatch):
+    monkeypatch.setenv("http_proxy", "gopher://me:pa55word@127.0.0.1")
+    with pytest.raises(InputError, match="proxy") as error:
+        connect(None)
+    assert "pa55word" not in str(error.value)
 
 
 def test_a_key_given_in_place_of_its_variable_is_not_repeated(monkeypatch):

@@ -1,11 +1,10 @@
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import logging
 from urllib.parse import parse_qs
 
 import pytest
 
 import wordflip
+from tests.loopback import Reply, Server, at_first
 from wordflip import InputError
 from wordflip.quality import error_rise, load_checker
 
@@ -14,31 +13,21 @@ SYNONYMS = {"good": ["decent"], "bad": ["weak"]}
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server():
     """A LanguageTool on loopback, to which every "decent" is an error. Set `fault` to make it misbehave."""
-    pytest.importorskip("httpx")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            form = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
-            status, answer = 404, "Not found"
-            if self.path == "/v2/check" and form["language"] == ["en-US"]:
-                matches = [{}] * form["text"][0].count("decent")
-                fault = server.fault if matches else None
-                status, answer = fault or (200, {"software": {"version": "6.8"}, "matches": matches})
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(json.dumps(answer).encode())
+    def check(request):
+        form = parse_qs(request.body.decode())
+        if request.path.partition("?")[0] != "/v2/check" or form["language"] != ["en-US"]:
+            return Reply(404)
+        matches = [{}] * form["text"][0].count("decent")
+        if matches and server.fault:
+            return Reply(*server.fault)
+        return {"software": {"version": "6.8"}, "matches": matches}
 
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url, server.fault = f"http://127.0.0.1:{server.server_port}", None
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with Server(check) as server:
+        server.fault = None
         yield server
-        server.shutdown()
 
 
 def test_harper_counts_new_errors_per_word():
@@ -48,10 +37,25 @@ def test_harper_counts_new_errors_per_word():
     assert error_rise(checker, "This is an pear.", "This is an plum.") == 0
 
 
-@pytest.mark.parametrize("path", ["", "/", "/v2", "/v2/check"])
+@pytest.mark.parametrize("path", ["", "/", "/v2", "/v2/check", "/v2/check?apiKey=s3cret"])
 def test_a_server_is_found_by_any_of_its_addresses(server, path):
     checker = load_checker(server.url + path)
     assert (checker.name, checker("decent & é=decent")) == ("LanguageTool 6.8", 2)
+
+
+def test_a_busy_server_is_waited_for(server):
+    server.app = at_first([Reply(429, headers={"Retry-After": "0.6"})], server.app)
+    assert load_checker(server.url)("decent") == 1
+    assert server.requests[1].time - server.requests[0].time >= 0.6
+
+
+@pytest.mark.parametrize("scheme", ["http", "htp"])
+def test_a_password_in_the_address_reaches_no_error_or_log(server, caplog, scheme):
+    caplog.set_level(logging.DEBUG)
+    server.fault = (401, "pa55word is wrong")
+    with pytest.raises(InputError) as error:
+        load_checker(server.url.replace("http://", f"{scheme}://me:pa55word@"))("decent")
+    assert "pa55word" not in str(error.value) + caplog.text
 
 
 @pytest.mark.parametrize(

@@ -97,11 +97,7 @@ class ChatClient:
     def ask(self, data: Mapping[str, str | None]) -> Completion:
         """Raises UnreadableReplyError if this text has no reply, and RunStoppedError if the endpoint fails."""
         try:
-            try:
-                choice = self._post(data)
-            except SuspectTextError:
-                self._prove_alive()
-                choice = self._post(data)
+            choice = self._post_text(data)
         except BadTextError as error:
             raise UnreadableReplyError(f"{self.name} would not take the text ({error})") from None
         if choice.message.refusal:
@@ -122,12 +118,21 @@ class ChatClient:
         choice: _Choice = self._http.post(self._fields | {"messages": [self._system, user]}, read=self._choice)
         return choice
 
-    def _prove_alive(self) -> None:
-        """Send no text. An unreadable reply is saved for good, so an outage must not pass for one."""
+    def _post_text(self, data: Mapping[str, str | None]) -> "_Choice":
+        """An unreadable reply is saved for good, so a text is blamed only if a request without it works.
+
+        Some services answer 400 to a bad key, spent credit or a field that they do not know.
+        """
         try:
-            self._post({})
-        except BadTextError as error:
-            raise RunStoppedError(f"{self.name} fails on every request ({error})") from None
+            return self._post(data)
+        except BadTextError as fault:
+            try:
+                self._post({})
+            except BadTextError as error:
+                raise RunStoppedError(f"{self.name} fails on every request ({error})") from None
+            if isinstance(fault, SuspectTextError):
+                return self._post(data)
+            raise
 
     def _choice(self, reply: Any) -> "_Choice":
         try:

@@ -16,13 +16,14 @@ from wordflip.clients.keys import hide, is_key_name, public_url
 from wordflip.clients.limits import Limits
 from wordflip.clients.pacer import THREAD_NAME
 from wordflip.clients.retrier import Retrier
-from wordflip.core import InputError
+from wordflip.core import InputError, describe
 
 MOST_BYTES = 16 * 2**20
 """In one reply."""
 
-# httpx logs each whole URL, and a query string may hold a key.
-logging.getLogger("httpx").addFilter(lambda record: record.threadName != THREAD_NAME)
+# httpx logs each whole URL, and httpcore each reply's headers. Either may hold a key.
+for _logger in ("httpx", "httpcore.http11"):
+    logging.getLogger(_logger).addFilter(lambda record: record.threadName != THREAD_NAME)
 
 
 class HttpClient:
@@ -46,6 +47,8 @@ class HttpClient:
             self._headers = httpx.Headers(headers)
         except (httpx.InvalidURL, UnicodeError):
             raise InputError("the service's URL or a header has a character that cannot be sent") from None
+        except (ValueError, ImportError, OSError) as error:
+            raise InputError(f"cannot use the environment's proxy or certificates ({describe(error)})") from None
         weakref.finalize(self, self._client.close)
         user, password, query = self._url.username, self._url.password, self._url.params.multi_items()
         basic = b64encode(f"{user}:{password}".encode()).decode() if user or password else ""

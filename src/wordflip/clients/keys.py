@@ -1,14 +1,16 @@
 """Keys come from the environment, and are taken out of whatever is shown or saved."""
 
-import json
 import os
 import re
 from collections.abc import Iterable
-from urllib.parse import parse_qsl, quote, quote_plus, urlsplit
+from functools import cache
+from urllib.parse import parse_qsl, urlsplit
 
 from wordflip.core import InputError
 
 _SHORTEST_KEY = 4
+_ESCAPED = r"(?:%[0-9a-fA-F]{2}){1,4}|\\{1,2}u[0-9a-fA-F]{4}|&#?\w{1,8};"
+"""One character, as a URL, JSON, JSON within JSON or HTML may write it."""
 _KEY_NAME = re.compile(r"key|token|secret|pass|auth|^sig|^code$", re.IGNORECASE)
 
 
@@ -25,14 +27,24 @@ def read_key(variable: str) -> str:
 
 def hide(text: str, keys: Iterable[str]) -> str:
     """`text` without the keys, however a service that echoes them may have escaped them."""
-    forms: set[str] = set()
-    for key in keys:
-        escaped = json.dumps(key)[1:-1]
-        forms |= {key, quote(key), quote(key, safe=""), quote_plus(key), escaped, escaped.replace("/", r"\/")}
-    for form in sorted(forms, key=len, reverse=True):
-        if len(form) >= _SHORTEST_KEY:
-            text = text.replace(form, "***")
+    for key in sorted(keys, key=len, reverse=True):
+        if len(key) >= _SHORTEST_KEY:
+            text = _echo_of(key).sub("***", text)
     return text
+
+
+def excerpt(text: str, keys: Iterable[str]) -> str:
+    """A service's message as one short line. The keys go first, since half of one would not be found."""
+    return " ".join(hide(text, keys).split())[:200]
+
+
+@cache
+def _echo_of(key: str) -> re.Pattern[str]:
+    def written(found: re.Match[str]) -> str:
+        plain = "[ +]" if found[0] == " " else re.escape(found[0])
+        return rf"(?:{_ESCAPED}|\\{{0,3}}{plain})"
+
+    return re.compile(re.sub("[^A-Za-z0-9]", written, key))
 
 
 def is_key_name(name: str) -> bool:

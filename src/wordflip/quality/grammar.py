@@ -1,13 +1,17 @@
 """Counting grammar errors, with Harper in this process or with a LanguageTool server."""
 
-import weakref
 from importlib.metadata import version
 from typing import Any, Protocol
+from urllib.parse import urlsplit
 
-from wordflip.core import InputError, describe, require, words
+from wordflip.clients.faults import BadTextError
+from wordflip.clients.http import HttpClient
+from wordflip.clients.keys import public_url
+from wordflip.clients.limits import Limits
+from wordflip.core import InputError, RunStoppedError, require, words
 
 DEFAULT_CHECKER = "harper"
-_TIMEOUT_SECONDS = 120
+_SERVER_LIMITS = Limits(rate=1000, concurrency=1, timeout=120, retries=3)
 
 
 class Checker(Protocol):
@@ -22,7 +26,7 @@ def load_checker(spec: str) -> Checker:
         return _Harper()
     if spec.startswith(("http://", "https://")):
         return _LanguageTool(spec)
-    raise InputError(f"--grammar takes harper, a LanguageTool server's http(s):// address or none, not '{spec}'")
+    raise InputError("--grammar takes harper, a LanguageTool server's http(s):// address or none")
 
 
 def error_rise(checker: Checker, original: str, text: str) -> float:
@@ -44,10 +48,8 @@ class _LanguageTool:
     """Its HTTP API: a form posted to /v2/check, answered with a list of `matches`."""
 
     def __init__(self, address: str) -> None:
-        self._httpx = require("httpx", "quality")
-        self._client = self._httpx.Client(timeout=_TIMEOUT_SECONDS)
-        weakref.finalize(self, self._client.close)
-        self._url = address.rstrip("/").removesuffix("/check").removesuffix("/v2") + "/v2/check"
+        path = urlsplit(public_url(address)).path.rstrip("/").removesuffix("/check").removesuffix("/v2")
+        self._client = HttpClient(urlsplit(address)._replace(path=f"{path}/v2/check").geturl(), _SERVER_LIMITS)
         _, software = self._check("This is a test.")
         self.name = f"LanguageTool {software.get('version', '')}".strip()
 
@@ -55,18 +57,13 @@ class _LanguageTool:
         return self._check(text)[0]
 
     def _check(self, text: str) -> tuple[int, dict[str, Any]]:
-        httpx = self._httpx
         try:
-            response = self._client.post(self._url, data={"text": text, "language": "en-US"})
-            if not response.is_success:
-                raise InputError(f"the --grammar server answered {response.status_code}: {response.text[:200]}")
-            answer = response.json()
-            if answer.get("warnings", {}).get("incompleteResults"):
+            answer = self._client.post({"text": text, "language": "en-US"}, encoding="form")
+        except (BadTextError, RunStoppedError) as error:
+            raise InputError(f"the --grammar server failed: {error}") from None
+        match answer:
+            case {"warnings": {"incompleteResults": True}}:
                 raise InputError("the --grammar server gave up on a text part way: raise its time limit")
-            return len(answer["matches"]), dict(answer.get("software", {}))
-        except InputError:
-            raise
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise InputError(f"cannot reach the --grammar server ({describe(error)})") from error
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise InputError("the --grammar server does not answer as LanguageTool does: check its address") from error
+            case {"matches": list(matches), "software": dict(software)}:
+                return len(matches), software
+        raise InputError("the --grammar server does not answer as LanguageTool does: check its address")

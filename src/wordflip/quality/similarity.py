@@ -21,10 +21,12 @@ class Encoder:
 
     def __init__(self, name: str, device: str | None = None) -> None:
         library = require("sentence_transformers", "quality")
-        require("transformers", "quality").logging.disable_progress_bar()
+        from wordflip.networks.quiet import quiet_transformers
+
         chosen = str(pick_device(device))
         try:
-            self._network = library.SentenceTransformer(name, device=chosen)
+            with quiet_transformers():
+                self._network = library.SentenceTransformer(name, device=chosen)
         except Exception as error:
             raise InputError(f"cannot load the sentence encoder '{name}' ({describe(error)})") from error
         self.name = name

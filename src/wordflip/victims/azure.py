@@ -8,7 +8,7 @@ from typing import Any
 import regex
 
 from wordflip.clients.faults import SetupError, TransientError, fault_for
-from wordflip.clients.keys import hide, public_url, read_key
+from wordflip.clients.keys import excerpt, hide, public_url, read_key
 from wordflip.clients.limits import Limits
 from wordflip.clients.retrier import Retrier
 from wordflip.core import Answer, Failure, InputError, require
@@ -65,7 +65,7 @@ def _send(client: Any, settings: Settings, key: str, texts: list[str]) -> list[I
     except InputError:
         raise
     except ServiceRequestError as error:
-        raise SetupError(hide(f"cannot reach Azure: {error}", [key])[:200]) from None
+        raise SetupError(excerpt(f"cannot reach Azure: {error}", [key])) from None
     except Exception as error:
         response = getattr(error, "response", None)
         if response is not None and response.status_code >= 300:
@@ -80,7 +80,7 @@ def _item(result: Any, key: str) -> Item:
         # The label is not always the top score, and `mixed` has none.
         return Answer(result.sentiment, {name: result.confidence_scores[name] for name in _SCORED})
     code = result.error.code
-    reason = " ".join(hide(f"{code}: {result.error.message}", [key]).split())[:200]
+    reason = excerpt(f"{code}: {result.error.message}", [key])
     if code == "UnsupportedLanguageCode":
         raise InputError(f"--with language: {reason}")
     if code in ("InternalServerError", "ServiceUnavailable", "Timeout", "TooManyRequests"):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from wordflip.clients.faults import BadTextError, SetupError, TransientError, fault_for, retry_after
-from wordflip.clients.keys import hide, public_url
+from wordflip.clients.keys import excerpt, public_url
 from wordflip.clients.limits import Limits
 from wordflip.clients.retrier import Retrier
 from wordflip.core import Answer, Failure, InputError, RunStoppedError, describe, require
@@ -84,7 +84,7 @@ def _send(client: Any, credentials: Any, language: str, texts: list[str]) -> lis
     except exceptions.ClientError as error:
         raise _fault(error.response, keys) from None
     except exceptions.ConnectionError as error:
-        raise SetupError(hide(str(error), keys)) from None
+        raise SetupError(excerpt(str(error), keys)) from None
     except Exception as error:
         # A reset, or a broken reply, on which the SDK may raise anything or give a part.
         raise TransientError(f"no whole reply ({type(error).__name__})", may_be_text=True) from None
@@ -93,7 +93,7 @@ def _send(client: Any, credentials: Any, language: str, texts: list[str]) -> lis
 
 def _item_error(error: Mapping[str, Any], keys: list[str]) -> Item:
     code = error.get("ErrorCode", "")
-    reason = hide(f"{code}: {error.get('ErrorMessage', '')}", keys)[:200]
+    reason = excerpt(f"{code}: {error.get('ErrorMessage', '')}", keys)
     if code in _BUSY or "internal" in code.lower():
         return TransientError(reason, may_be_text=code not in _BUSY)
     return Failure(f"Comprehend refused the text ({reason})")
@@ -102,13 +102,11 @@ def _item_error(error: Mapping[str, Any], keys: list[str]) -> Item:
 def _fault(response: Mapping[str, Any], keys: list[str]) -> Exception:
     status, headers = (response["ResponseMetadata"][name] for name in ("HTTPStatusCode", "HTTPHeaders"))
     code = response["Error"].get("Code")
-    reason = " ".join(hide(f"{code}: {response['Error'].get('Message')}", keys).split())[:200]
+    reason = excerpt(f"{code}: {response['Error'].get('Message')}", keys)
     if code in _BUSY:
         return TransientError(reason, wait=retry_after(headers))
     if code in _BAD_TEXT:
         return BadTextError(reason)
-    return (
-        RunStoppedError(f"Comprehend refused the request ({reason})")
-        if status == 400
-        else fault_for(status, headers, reason)
-    )
+    if status == 400:
+        return RunStoppedError(f"Comprehend refused the request ({reason})")
+    return fault_for(status, headers, reason)
