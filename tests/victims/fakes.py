@@ -1,6 +1,7 @@
 """The toy model behind each service's wire format, as its specification or SDK gives it; and as an ONNX graph."""
 
 import json
+import math
 from email import message_from_bytes
 from urllib.parse import parse_qsl
 
@@ -9,6 +10,7 @@ import pytest
 import regex
 
 from tests import toys
+from tests.chat.fake import completion
 from tests.loopback import FAST, KEY, Reply
 
 
@@ -65,6 +67,13 @@ def meaningcloud(request):
 
 def meaningcloud_status(code, message):
     return {"status": {"code": code, "msg": message, "credits": "1"}}
+
+
+def chat(request):
+    data = json.loads(request.json["messages"][-1]["content"])
+    ranked = ranking((data["context"], data["text"]) if "context" in data else data["text"])
+    top = [{"token": each["label"], "logprob": math.log(each["score"])} for each in ranked]
+    return completion(top[0]["token"], tokens=[top[0] | {"top_logprobs": top}] if "logprobs" in request.json else None)
 
 
 def aws_error(code, message="", status=400):
@@ -125,6 +134,8 @@ SERVICES = {
     "mlflow": (mlflow, {"preset": "mlflow"}),
     "template": (own, {"body": '{"input": {"text": "$text"}}', "label": "output.class", "scores": "output.odds"}),
     "form": (form, {"body": '{"text": "$text"}', "encoding": "form", "label": "label"}),
+    "chat": (chat, {"labels": "neg,pos"}),
+    "chat with scores": (chat, {"labels": "neg,pos", "scores": "true"}),
     "comprehend": (comprehend, {"region": "eu-west-1"}),
     "azure": (azure, {}),
 }
@@ -133,7 +144,14 @@ VENDORS = {"comprehend": "boto3", "azure": "azure.ai.textanalytics"}
 
 def use_dummy_keys(patch):
     """With these, the SDKs look nowhere else for credentials."""
-    for name in ("AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_DEFAULT_REGION", "AWS_REGION", "AWS_DEFAULTS_MODE"):
+    for name in (
+        "OPENAI_API_KEY",
+        "AWS_PROFILE",
+        "AWS_DEFAULT_PROFILE",
+        "AWS_DEFAULT_REGION",
+        "AWS_REGION",
+        "AWS_DEFAULTS_MODE",
+    ):
         patch.delenv(name, raising=False)
     for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
         patch.setenv(name, "no-such-file")
@@ -147,6 +165,8 @@ def use_dummy_keys(patch):
 def spec_of(kind, url):
     """The model and its options."""
     options = FAST | SERVICES[kind][1]
+    if kind.startswith("chat"):
+        return f"chat:toy,url={url}", options
     if kind not in VENDORS:
         return url, options
     pytest.importorskip(VENDORS[kind])

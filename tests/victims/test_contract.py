@@ -1,7 +1,9 @@
 """What every kind of model must do, once it is a Victim."""
 
+import pickle
 from contextlib import ExitStack
 from functools import cache
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ from tests.loopback import Server
 from tests.victims import fakes
 from wordflip import InputError, Status
 from wordflip.core import Answer, Example
-from wordflip.victims import as_victim, load_model
+from wordflip.victims import Model, as_victim, load_model
 
 ROWS = toys.reviews(24)
 TEXTS = ["good", "", "An awful plot, and a dire film " * 3, "Straße 😀", *(row["text"] for row in ROWS[:4])]
@@ -41,34 +43,32 @@ def saved_estimator(path, library):
     return f"sklearn:{path}"
 
 
-def transformer(folder, **config):
+def transformer(folder, kind="bert", **config):
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
     sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = transformers.BertConfig(
-        vocab_size=len(VOCABULARY),
-        max_position_embeddings=WINDOW,
-        id2label={0: "neg", 1: "pos"},
-        initializer_range=0.5,
-        **sizes | config,
-    )
+    usual = {"vocab_size": len(VOCABULARY), "id2label": {0: "neg", 1: "pos"}, "initializer_range": 0.5}
+    window = {"d_head": 4} if kind == "xlnet" else {"max_position_embeddings": WINDOW}
+    config = transformers.AutoConfig.for_model(kind, **sizes | usual | window | {"pad_token_id": 0} | config)
     torch.manual_seed(0)
-    transformers.BertForSequenceClassification(config).save_pretrained(folder)
+    transformers.AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
     (folder / "vocab.txt").write_text("\n".join(VOCABULARY))
+    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "BertTokenizer"}')
     return folder
 
 
-def pipeline(folder, **config):
+def pipeline(folder, options=(), **config):
     transformer(folder, **config)
-    return pytest.importorskip("transformers").pipeline("text-classification", str(folder), device="cpu")
+    build = pytest.importorskip("transformers").pipeline
+    return build("text-classification", str(folder), device="cpu", **dict(options))
 
 
-def trained(folder):
+def trained(folder, arch="cnn"):
     pytest.importorskip("torch")
     vectors = folder / "vectors.txt"
     vectors.write_text("".join(f"{word} {weight} 1\n" for word, weight in toys.WEIGHTS.items()))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDFLIP_CACHE", str(folder / "cache"))
-        return wordflip.train(ROWS, out=folder / "cnn", vectors=vectors, epochs=1, max_length=WINDOW).folder
+        return wordflip.train(ROWS, arch=arch, out=folder / arch, vectors=vectors, epochs=1, max_length=WINDOW).folder
 
 
 CALLABLES = {
@@ -81,6 +81,7 @@ CALLABLES = {
     "tensor": lambda queries: pytest.importorskip("torch").tensor(as_rows(queries)),
     "frame": lambda queries: pytest.importorskip("pandas").DataFrame(toys.scores(queries)),
     "ranking": as_ranking,
+    "adapter": Model(as_rows, "toy 1.0", ("neg", "pos")),
     "py": f"py:{toys.__file__}:scores",
 }
 BUILDERS = {
@@ -88,15 +89,17 @@ BUILDERS = {
     "estimator without scores": lambda folder: estimator("Perceptron"),
     "joblib": lambda folder: saved_estimator(folder / "model.joblib", "joblib"),
     "skops": lambda folder: saved_estimator(folder / "model.skops", "skops.io"),
+    "skops folder": lambda folder: saved_estimator(folder / "model.skops", "skops.io") and folder,
     "hf folder": lambda folder: f"hf:{transformer(folder)}",
     "hf pipeline": pipeline,
     "trained": trained,
+    "trained lstm": lambda folder: trained(folder, "lstm"),
     "onnx": lambda folder: fakes.onnx_folder(folder, WINDOW),
 }
 KINDS = [*CALLABLES, *BUILDERS, *fakes.SERVICES]
-LABEL_ONLY = ["labels", "integers", "top label", "estimator without scores", "mlflow", "form"]
-WINDOWED = ["hf folder", "hf pipeline", "trained", "onnx"]
-PAIRED = [*CALLABLES, "hf folder", "hf pipeline", "onnx", "tei", "hf-endpoint"]
+LABEL_ONLY = ["labels", "integers", "top label", "estimator without scores", "mlflow", "form", "chat"]
+WINDOWED = ["hf folder", "hf pipeline", "trained", "trained lstm", "onnx"]
+PAIRED = [*CALLABLES, "hf folder", "hf pipeline", "onnx", "tei", "hf-endpoint", "chat", "chat with scores"]
 
 
 @pytest.fixture(scope="module")
@@ -216,13 +219,58 @@ def test_pairs_are_refused_by_a_model_of_single_texts(attack, models, kind):
         attack(toys.reviews(2, pairs=True), models(kind)[1])
 
 
-@pytest.mark.parametrize("problem", [None, "multi_label_classification"])
-def test_a_transformer_gets_the_scores_of_its_own_pipeline(tmp_path, problem):
-    theirs = pipeline(tmp_path, problem_type=problem)
+@pytest.mark.parametrize(
+    ("config", "options"),
+    [
+        ({}, {}),
+        ({"problem_type": "multi_label_classification"}, {}),
+        ({"id2label": {0: "pos"}}, {}),
+        ({}, {"function_to_apply": "sigmoid"}),
+        ({"problem_type": "multi_label_classification"}, {"function_to_apply": "softmax"}),
+        ({}, {"truncation": True, "max_length": 5}),
+    ],
+)
+def test_a_transformer_gets_the_scores_of_its_own_pipeline(tmp_path, config, options):
+    theirs = pipeline(tmp_path, options, **config)
     ours = as_victim(load_model(theirs), None, "pos", None, None)
     for query, given in [("good film", "good film"), (("bad", "good plot"), {"text": "bad", "text_pair": "good plot"})]:
         expected = {each["label"]: each["score"] for each in theirs([given], top_k=None)[0]}
         assert ours.answer([query])[0].scores["pos"] == pytest.approx(expected["pos"], abs=1e-6)
+
+
+def test_a_pipeline_with_steps_of_its_own_is_not_run_without_them(tmp_path):
+    usual = pipeline(tmp_path)
+
+    class Cleaning(type(usual)):
+        def preprocess(self, text):
+            return super().preprocess(text.replace("!", ""))
+
+    with pytest.raises(InputError, match="wrap it in a function"):
+        load_model(Cleaning(model=usual.model, tokenizer=usual.tokenizer, task=usual.task, device="cpu"))
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"kind": "xlnet"},
+        {"kind": "fnet"},
+        {"kind": "convbert", "embedding_size": 8},
+        {"kind": "gpt2", "pad_token_id": 4},
+    ],
+    ids=lambda config: config["kind"],
+)
+def test_a_transformer_that_padding_would_sway_is_not_padded(tmp_path, config):
+    predict = load_model(f"hf:{transformer(tmp_path, **config)}", "cpu").predict
+    assert predict(TEXTS) == pytest.approx(np.concatenate([predict([text]) for text in TEXTS]), abs=1e-5)
+
+
+@pytest.mark.parametrize("schema", ["broken", "[]", '{"protocol": 2, "__loader__": "Unknown"}'])
+def test_a_damaged_estimator_in_a_folder_gets_one_line(tmp_path, schema):
+    pytest.importorskip("skops")
+    with ZipFile(tmp_path / "model.skops", "w") as file:
+        file.writestr("schema.json", schema)
+    with pytest.raises(InputError, match="damaged"):
+        load_model(tmp_path)
 
 
 def test_an_estimators_integer_classes_can_be_shifted():
@@ -230,13 +278,24 @@ def test_an_estimators_integer_classes_can_be_shifted():
     assert [(answer.label, list(answer.scores)) for answer in answers] == [(1, ["1", "2"]), (2, ["1", "2"])]
 
 
-def test_a_refitted_estimator_has_another_identity():
+@pytest.mark.parametrize("final", ["bayes", "forest", "wrapper", "search"])
+def test_an_estimators_identity_follows_its_fit(final):
     model = estimator()
-    from sklearn.naive_bayes import MultinomialNB
+    from sklearn import ensemble, model_selection, multiclass, naive_bayes
 
-    model.steps[-1] = ("bayes", MultinomialNB())
-    first, other, again = (load_model(model.fit([text, "bad"], [1, 0])).identity for text in ("good", "so so", "good"))
-    assert first == again != other
+    bayes = naive_bayes.MultinomialNB()
+    finals = {
+        "bayes": bayes,
+        "forest": ensemble.RandomForestClassifier(2, bootstrap=False, random_state=0),
+        "wrapper": multiclass.OneVsRestClassifier(bayes),
+        "search": model_selection.GridSearchCV(bayes, {"alpha": [1, 2]}, cv=2),
+    }
+    model.steps[-1] = (final, finals[final])
+    first, other, again = (
+        load_model(model.fit([text, "bad"] * 2, [1, 0] * 2)).identity for text in ("good", "bad bad", "good")
+    )
+    model.predict(["good"])
+    assert first == again == load_model(pickle.loads(pickle.dumps(model))).identity != other
 
 
 def test_an_estimator_keeps_its_own_label_where_that_is_not_the_top_score():

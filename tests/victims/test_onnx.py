@@ -59,6 +59,17 @@ def test_the_window(tmp_path, config, options, words):
     assert model.cut_at(Example(0, "good " * 30)) == 5 * words - 1
 
 
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_cuda_that_is_asked_for_and_does_not_start_is_an_error(tmp_path, monkeypatch):
+    spec, runtime = onnx_folder(tmp_path, WINDOW), pytest.importorskip("onnxruntime")
+    if "CUDAExecutionProvider" in runtime.get_available_providers():
+        pytest.skip("CUDA may start here")
+    monkeypatch.setattr(runtime, "get_available_providers", lambda: ["CUDAExecutionProvider", "CPUExecutionProvider"])
+    assert load_model(spec).predict(["good"]).argmax() == 1
+    with pytest.raises(InputError, match="could not start on cuda"):
+        load_model(spec, "cuda")
+
+
 @pytest.mark.parametrize("name", ["model.onnx", "tokenizer.json", "config.json"])
 def test_a_broken_or_missing_file_gets_one_line(tmp_path, name):
     spec = onnx_folder(tmp_path, WINDOW)

@@ -1,6 +1,7 @@
 """A Hugging Face sequence classifier: a name, a folder or a pipeline."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,21 @@ import numpy as np
 from wordflip.core import Example, InputError, Query, describe, fingerprint, require
 from wordflip.networks.device import pick_device
 from wordflip.victims.model import Model
-from wordflip.victims.transformer import BATCH_SIZE, NO_WINDOW, cut_point, forward_passes, probabilities
+from wordflip.victims.transformer import (
+    BATCH_SIZE,
+    NO_WINDOW,
+    SWAYED_BY_PADDING,
+    cut_point,
+    forward_passes,
+    probabilities,
+)
+
+_PROBLEM_TYPES = {
+    "sigmoid": "multi_label_classification",
+    "softmax": "single_label_classification",
+    "none": "regression",
+}
+"""For each of a pipeline's `function_to_apply`, the problem type that gives the same scores."""
 
 
 def is_pipeline(model: object) -> bool:
@@ -17,28 +32,32 @@ def is_pipeline(model: object) -> bool:
 
 
 def from_pipeline(pipeline: Any) -> Model:
-    if not type(pipeline.model).__name__.endswith("ForSequenceClassification") or "zero-shot" in pipeline.task:
-        raise InputError(
-            f"a {pipeline.task} pipeline is not a text classifier: wrap it in a function that returns labels"
-        )
-    return _Classifier(pipeline.model, pipeline.tokenizer).model()
+    """Its network is run directly, for speed. So a subclass, whose own steps would be skipped, is refused."""
+    kind = type(pipeline).__name__
+    if kind != "TextClassificationPipeline" or not type(pipeline.model).__name__.endswith("ForSequenceClassification"):
+        raise InputError(f"this {kind} is not a plain text classifier: wrap it in a function that returns labels")
+    function = pipeline._postprocess_params.get("function_to_apply")
+    max_length = pipeline._preprocess_params.get("max_length")
+    model = _Classifier(
+        pipeline.model, pipeline.tokenizer, function and _PROBLEM_TYPES[function.value], max_length
+    ).model()
+    settings = [str(each) for each in (function and function.value, max_length) if each]
+    return replace(model, identity=" ".join([model.identity, *settings]))
 
 
 def load_pretrained(name: str, device: str | None) -> Model:
     chosen = pick_device(device)
     transformers = require("transformers", "hf")
-    transformers.logging.disable_progress_bar()
-    verbosity = transformers.logging.get_verbosity()
-    transformers.logging.set_verbosity_error()
+    from wordflip.networks.quiet import quiet_transformers
+
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        network, loading = transformers.AutoModelForSequenceClassification.from_pretrained(
-            name, output_loading_info=True
-        )
+        with quiet_transformers():
+            tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+            network, loading = transformers.AutoModelForSequenceClassification.from_pretrained(
+                name, output_loading_info=True
+            )
     except Exception as error:
         raise InputError(f"cannot load the Hugging Face model '{name}' ({describe(error)})") from error
-    finally:
-        transformers.logging.set_verbosity(verbosity)
     if loading["missing_keys"]:
         raise InputError(f"'{name}' has no trained classifier on top, so its answers would be random")
     return _Classifier(network.to(chosen), tokenizer).model()
@@ -53,9 +72,16 @@ def window_of(network: Any, tokenizer: Any) -> int:
 
 
 class _Classifier:
-    def __init__(self, network: Any, tokenizer: Any) -> None:
+    def __init__(
+        self, network: Any, tokenizer: Any, problem_type: str | None = None, max_length: int | None = None
+    ) -> None:
         self.network, self.tokenizer = network.eval(), tokenizer
-        self.window = window_of(network, tokenizer)
+        self.window = min(window_of(network, tokenizer), max_length or NO_WINDOW)
+        config = network.config
+        self.problem_type = problem_type or config.problem_type
+        # A decoder finds a text's last token by its configuration's padding token, not by the mask.
+        has_pad_token = tokenizer.pad_token is not None and tokenizer.pad_token_id == config.pad_token_id
+        self.can_pad = has_pad_token and config.model_type not in SWAYED_BY_PADDING
 
     def model(self) -> Model:
         config = self.network.config
@@ -76,10 +102,8 @@ class _Classifier:
         from wordflip.networks.kernels import fastest_kernels
 
         encoded = self._encode(queries)
-        config = self.network.config
-        can_pad = self.tokenizer.pad_token is not None and config.pad_token_id is not None
-        groups = forward_passes(list(map(len, encoded["input_ids"])), can_pad, self.network.device.type == "cpu")
-        logits = np.empty((len(queries), config.num_labels))
+        groups = forward_passes(list(map(len, encoded["input_ids"])), self.can_pad, self.network.device.type == "cpu")
+        logits = np.empty((len(queries), self.network.config.num_labels))
         for group in groups:
             rows = {name: [values[index] for index in group] for name, values in encoded.items()}
             # On the right, so that a text's positions are those it would have alone.
@@ -87,7 +111,7 @@ class _Classifier:
             with torch.inference_mode(), fastest_kernels():
                 output = self.network(**batch.to(self.network.device)).logits
             logits[group] = output.cpu().double().numpy()
-        return probabilities(logits, config.problem_type)
+        return probabilities(logits, self.problem_type)
 
     def cut_at(self, example: Example) -> int | None:
         encoded = self._encode([example.query(example.text)], return_offsets_mapping=True)

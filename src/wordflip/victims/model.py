@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wordflip.core import Example, Label, Query, Service
+from wordflip.core import Example, InputError, Label, Query, Service
 
 
 @dataclass(frozen=True)
@@ -20,3 +20,10 @@ class Model:
     service: Service | None = None
     batch_limit: int | None = None
     """Most texts that `predict` can take, whatever `--batch-size` says."""
+
+
+def single_texts(queries: Sequence[Query], model: str) -> list[str]:
+    texts = [query for query in queries if isinstance(query, str)]
+    if len(texts) < len(queries):
+        raise InputError(f"{model} reads single texts, not pairs: drop the context column")
+    return texts

@@ -13,8 +13,16 @@ from pydantic import Field
 from wordflip.core import Example, Floats, InputError, Query, describe, fingerprint, require
 from wordflip.core.settings import read_settings
 from wordflip.victims.model import Model
-from wordflip.victims.transformer import BATCH_SIZE, NO_WINDOW, cut_point, forward_passes, probabilities
+from wordflip.victims.transformer import (
+    BATCH_SIZE,
+    NO_WINDOW,
+    SWAYED_BY_PADDING,
+    cut_point,
+    forward_passes,
+    probabilities,
+)
 
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 """The graph's name for each of an encoding's attributes."""
 _LATE_POSITIONS = ("roberta", "camembert", "longformer", "mpnet", "data2vec", "ibert", "luke", "xmod")
@@ -53,6 +61,9 @@ def load_onnx(folder: Path, device: str | None, options: Mapping[str, Any]) -> M
         classes = tuple(names[str(index)] for index in range(len(names))) or None
     except Exception as error:
         raise InputError(f"cannot load the ONNX model in {folder} ({describe(error)})") from error
+    # Without CUDA's libraries, onnxruntime moves to the CPU and raises nothing.
+    if device and device.startswith("cuda") and _CUDA not in session.get_providers():
+        raise InputError(f"onnxruntime could not start on {device}: check its CUDA libraries, or pass --device cpu")
     classifier = _Classifier(session, tokenizer, config, settings.max_length)
     # A large model keeps its weights in files beside the graph.
     weights = sorted(path for path in graph.parent.iterdir() if path.name.startswith(graph.name) and path.is_file())
@@ -65,12 +76,12 @@ def _read_json(path: Path) -> dict[str, Any]:
 
 
 def _providers(device: str | None, available: Sequence[str]) -> list[Any]:
-    has_cuda = "CUDAExecutionProvider" in available
+    has_cuda = _CUDA in available
     kind, _, number = (device or ("cuda" if has_cuda else "cpu")).partition(":")
     if kind == "cpu":
-        return ["CPUExecutionProvider"]
+        return [_CPU]
     if kind == "cuda" and has_cuda:
-        return [("CUDAExecutionProvider", {"device_id": number or "0"}), "CPUExecutionProvider"]
+        return [(_CUDA, {"device_id": number or "0"}), _CPU]
     raise InputError(f"an ONNX model runs on cpu, or on cuda with onnxruntime-gpu installed; not on {device}")
 
 
@@ -89,14 +100,15 @@ class _Classifier:
         self.types = {name: np.int32 if "int32" in each.type else np.int64 for name, each in inputs.items()}
         rows, width = (size if isinstance(size, int) else None for size in inputs["input_ids"].shape or (None, None))
         self.fixed_width = width
-        self.can_pad = rows is None and "attention_mask" in inputs and config.get("pad_token_id") is not None
+        ignores_padding = "attention_mask" in inputs and config.get("model_type") not in SWAYED_BY_PADDING
+        self.can_pad = rows is None and ignores_padding and config.get("pad_token_id") is not None
         self.window = min(max_length or _window(config), width or NO_WINDOW)
         tokenizer.no_padding()
         tokenizer.enable_truncation(self.window, direction=config.get("truncation_side", "right"))
 
     def predict(self, queries: Sequence[Query]) -> Floats:
         encodings = self.tokenizer.encode_batch(list(queries))
-        on_cpu = self.session.get_providers()[0] == "CPUExecutionProvider"
+        on_cpu = self.session.get_providers()[0] == _CPU
         groups = forward_passes(list(map(len, encodings)), self.can_pad, on_cpu)
         logits = np.concatenate([self._run([encodings[index] for index in group]) for group in groups])
         return probabilities(logits[np.argsort(np.concatenate(groups))], self.config.get("problem_type"))

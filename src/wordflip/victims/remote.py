@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from wordflip.clients.faults import BadTextError, SuspectTextError, TransientError
 from wordflip.clients.retrier import Retrier
-from wordflip.core import Failure, InputError, Query, Reply
+from wordflip.core import Failure, Query, Reply
+from wordflip.victims.model import single_texts
 
 T = TypeVar("T")
 
@@ -51,9 +52,7 @@ def itemised(
         return or_failure(lambda: retrier.call(partial(send_alone, text), is_repeat=True), 1)[0]
 
     def predict(queries: Sequence[Query]) -> list[Any]:
-        texts = [query for query in queries if isinstance(query, str)]
-        if len(texts) < len(queries):
-            raise InputError(f"{name} reads single texts, not pairs: drop the context column")
+        texts = single_texts(queries, name)
         refusals = [refusal(text) for text in texts]
         sent = [text for text, refused in zip(texts, refusals, strict=True) if refused is None]
         request = partial(send, sent) if len(sent) != 1 else partial(send_alone, sent[0])

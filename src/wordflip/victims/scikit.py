@@ -1,8 +1,11 @@
 """A fitted scikit-learn estimator that takes raw text, usually a Pipeline."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from wordflip.core import Answer, InputError, Query, describe, require
 from wordflip.victims.model import Model
@@ -52,7 +55,21 @@ def from_estimator(estimator: Any) -> Model:
         rows = zip(labels.tolist(), scores.tolist(), strict=True)
         return [Answer(names[label], dict(zip(map(str, classes), row, strict=True))) for label, row in rows]
 
-    # Only the fitted numbers: a whole estimator hashes differently in each process.
-    fitted = {name: value for name, value in vars(final).items() if getattr(value, "dtype", None) == "float64"}
-    digest = require("joblib", "sklearn").hash([getattr(final, "coef_", None), fitted, classes])
-    return Model(predict, f"sklearn {type(final).__name__} {digest[:16]}", classes, batch_size=256)
+    digest = hashlib.sha256(repr(classes).encode())
+    for numbers in _fitted_numbers(estimator):
+        digest.update(numbers)
+    return Model(predict, f"sklearn {type(final).__name__} {digest.hexdigest()[:16]}", classes, batch_size=256)
+
+
+def _fitted_numbers(part: Any) -> Iterator[bytes]:
+    """Every array of floats within an estimator. The whole of one hashes differently in each process."""
+    if isinstance(part, np.ndarray) and part.dtype.kind == "f":
+        yield part.tobytes()
+    elif isinstance(part, list | tuple):
+        for each in part:
+            yield from _fitted_numbers(each)
+    elif isinstance(part, dict):
+        # A parameter search's results hold timings.
+        yield from _fitted_numbers([each for name, each in part.items() if name != "cv_results_"])
+    elif is_estimator(type(part)) or type(part).__module__.startswith(("sklearn.", "scipy.sparse.")):
+        yield from _fitted_numbers(part.__getstate__())

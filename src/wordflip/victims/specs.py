@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 from wordflip.core import InputError, fingerprint, require
 from wordflip.victims import huggingface, python, scikit, trained
@@ -111,9 +110,10 @@ def _from_spec(spec: str, device: str | None) -> Model:
 
 def _saved_estimator(path: Path) -> str:
     """Its spec. The user named only the folder, so the file may hold nothing that skops distrusts."""
+    skops = require("skops.io", "sklearn")
     try:
-        untrusted = require("skops.io", "sklearn").get_untrusted_types(file=path)
-    except (BadZipFile, KeyError) as error:
+        untrusted = skops.get_untrusted_types(file=path)
+    except Exception as error:
         raise InputError(f"{path} is damaged, or was not written by skops") from error
     if untrusted:
         raise InputError(f"loading {path} would run {untrusted[0]}: if you trust it, pass --model sklearn:{path}")

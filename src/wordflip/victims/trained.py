@@ -1,13 +1,11 @@
 """A WordCNN or WordLSTM in a folder made by `wordflip train`."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from wordflip.core import InputError, Query, fingerprint, require
+from wordflip.core import fingerprint, require
 from wordflip.networks.device import pick_device
 from wordflip.networks.record import TOKENIZER, WEIGHTS, read_record
-from wordflip.victims.model import Model
+from wordflip.victims.model import Model, single_texts
 
 _BATCH_SIZE = 256
 
@@ -27,15 +25,8 @@ def load_trained(folder: Path, device: str | None) -> Model:
 
     classifier = load_classifier(folder, record, place)
     predictor = Predictor(classifier)
-
-    def predict(queries: Sequence[Query]) -> Any:
-        texts = [query for query in queries if isinstance(query, str)]
-        if len(texts) < len(queries):
-            raise InputError(f"the model in {folder} reads single texts, not pairs: drop the context column")
-        return predictor(texts)
-
     return Model(
-        predict,
+        lambda queries: predictor(single_texts(queries, f"the model in {folder}")),
         identity=f"{record.settings.arch}:{fingerprint(folder / WEIGHTS, folder / TOKENIZER)}",
         classes=record.classes,
         batch_size=_BATCH_SIZE,

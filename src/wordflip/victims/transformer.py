@@ -9,6 +9,8 @@ from wordflip.core import Example, Floats
 
 BATCH_SIZE = 128
 NO_WINDOW = 1_000_000
+SWAYED_BY_PADDING = ("canine", "convbert", "fnet", "nystromformer", "xlnet", "yoso")
+"""Model types whose scores change with padding on the right, whatever the attention mask says."""
 _CPU_CALL_COST = 40
 """What one more forward pass costs, in tokens' worth of time; measured with DistilBERT on two cores."""
 _ACCELERATOR_CALL_COST = 2000
