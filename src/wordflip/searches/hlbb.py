@@ -1,7 +1,8 @@
 """HLBB (Maheshwary et al. 2021, arXiv 2012.14956): reduce a random flip, then breed it towards the original.
 
 This follows the authors' program, whose best text has the fewest swaps. Departures: the synonym source stands in for
-its check of word classes, and a text is not asked if its answer could change nothing.
+its check of word classes; among texts with as few swaps the most similar is the best; and a text is not asked if its
+answer could change nothing. `reduction.py` has the start.
 """
 
 from collections import Counter

@@ -1,7 +1,7 @@
 """HQA-Attack (Liu et al. 2023, arXiv 2402.01806): by turns restore words, and move the rest towards the original.
 
 This follows the authors' program. Departures: the neighbours that give a word its direction are the slot's other
-substitutes, and progress is judged on the texts that a round begins and ends with.
+substitutes, and progress is judged on the texts that a round begins and ends with. `reduction.py` has the start.
 """
 
 from collections.abc import Iterator

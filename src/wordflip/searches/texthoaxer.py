@@ -1,6 +1,7 @@
 """TextHoaxer (Ye et al. 2022, AAAI): treat the swaps as offsets between word vectors, and descend on those.
 
 This follows the authors' program. One departure: a row that decodes to its original word is not asked about.
+`reduction.py` has the start.
 """
 
 from collections.abc import Iterator
