@@ -102,7 +102,8 @@ def test_a_dead_endpoint_stops_the_run_which_resumes_at_no_cost(chat, attack, tm
     assert resumed.results == attack(rows, synonyms=server.spec).results
 
 
-def test_workers_share_the_runs_proposals(chat, cli, project):
+def test_workers_share_the_runs_proposals_and_its_rate(chat, cli, project):
     server = chat(propose)
-    assert cli(*project, "--synonyms", server.spec, "--search", "texthacker", "--workers", 2).code == 0
+    assert cli(*project, "--synonyms", f"{server.spec},rate=10", "--search", "texthacker", "--workers", 2).code == 0
+    assert server.requests[-1].time - server.requests[0].time > 1.6
     assert len(server.asked) == Path("run/substitutes.jsonl").read_text().count("substitutes") == 20

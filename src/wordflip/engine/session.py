@@ -61,7 +61,9 @@ class Session:
         if staffing is None:
             return nullcontext(Scheduler(self._job, self._dispatcher, self._finish))
         known_good, substitutes = self._dispatcher.caller.known_good, self._writer.substitutes
-        briefing = Briefing(staffing.recipe, self._kit.identity, self._job.labels, known_good, substitutes)
+        briefing = Briefing(
+            staffing.recipe, self._kit.identity, self._job.labels, known_good, substitutes, staffing.count
+        )
         return Crew(staffing, briefing, self._kit, self._dispatcher.ledger, self._finish)
 
     def results(self, rows: Scheduler | Crew) -> Iterator[list[Result]]:

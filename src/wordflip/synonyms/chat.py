@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -37,13 +38,19 @@ class ChatSynonyms:
     max_swaps = 3
 
     def __init__(self, model: str) -> None:
-        self._client = ChatClient(*read_spec(model, ChatSettings), _INSTRUCTIONS)
+        self._model, self._settings = read_spec(model, ChatSettings)
+        self._client = ChatClient(self._model, self._settings, _INSTRUCTIONS)
         self.identity = self._client.identity
         self._kept: Proposals | None = None
 
     def keep_in(self, file: Path) -> None:
         """Append each reply to `file`, and ask for none that is there. Several processes may share it."""
         self._kept = Proposals(file)
+
+    def share_rate(self, processes: int) -> None:
+        """Keep to one process's part of the rate."""
+        settings = replace(self._settings, rate=self._settings.rate / processes)
+        self._client = ChatClient(self._model, settings, _INSTRUCTIONS)
 
     def __call__(self, text: str) -> list[Slot]:
         key = hashlib.sha256(json.dumps([self.identity, text]).encode()).hexdigest()[:32]

@@ -26,6 +26,7 @@ class Briefing:
     labels: Labels
     known_good: Query | None
     substitutes: Path
+    workers: int
     folder: Path = field(default_factory=Path.cwd)
 
 
@@ -89,5 +90,7 @@ class Worker:
             raise InputError("a worker found another model or other synonyms: every worker needs the same files")
         self._dispatcher = Dispatcher(self._kit.victim, self._ledger)
         self._dispatcher.caller.known_good = briefing.known_good
+        if share_rate := getattr(self._kit.maker.source, "share_rate", None):
+            share_rate(briefing.workers)
         job = self._kit.job(briefing.labels, briefing.substitutes)
         self._scheduler = Scheduler(job, self._dispatcher, lambda *row: self._report.finished.append(row))
