@@ -298,6 +298,18 @@ def test_an_estimators_identity_follows_its_fit(final):
     assert first == again == load_model(pickle.loads(pickle.dumps(model))).identity != other
 
 
+def test_a_hub_models_identity_follows_its_revision(tmp_path, monkeypatch):
+    given = pipeline(tmp_path / "network")
+    given.model.config.name_or_path = "team/model"
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    cached = tmp_path / "models--team--model"
+    for revision in ("a" * 40, "b" * 40):
+        for path, content in {"refs/main": revision, f"snapshots/{revision}/config.json": "{}"}.items():
+            (cached / path).parent.mkdir(parents=True, exist_ok=True)
+            (cached / path).write_text(content)
+        assert load_model(given).identity == f"hf:team/model {revision}"
+
+
 def test_an_estimator_keeps_its_own_label_where_that_is_not_the_top_score():
     fitted = estimator()
     from sklearn.model_selection import FixedThresholdClassifier

@@ -1,6 +1,7 @@
 """A Hugging Face sequence classifier: a name, a folder or a pipeline."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,18 @@ def window_of(network: Any, tokenizer: Any) -> int:
     return int(min(tokenizer.model_max_length, positions - skipped if positions > 0 else NO_WINDOW))
 
 
+def _version(name: str) -> str:
+    """A hash of a folder's weights, or the revision that the Hub's cache holds."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if name and (weights := sorted([*Path(name).glob("*.safetensors"), *Path(name).glob("*.bin")])):
+        return fingerprint(*weights)
+    with suppress(ValueError):  # A network built in memory has no name that the Hub would take.
+        if isinstance(cached := try_to_load_from_cache(name, "config.json"), str):
+            return Path(cached).parent.name
+    return ""
+
+
 class _Classifier:
     def __init__(
         self, network: Any, tokenizer: Any, problem_type: str | None = None, max_length: int | None = None
@@ -85,12 +98,9 @@ class _Classifier:
 
     def model(self) -> Model:
         config = self.network.config
-        folder = Path(config.name_or_path)
-        weights = sorted([*folder.glob("*.safetensors"), *folder.glob("*.bin")]) if config.name_or_path else []
-        version = fingerprint(*weights) if weights else getattr(config, "_commit_hash", None)
         return Model(
             self.predict,
-            f"hf:{config.name_or_path} {version or ''}".strip(),
+            f"hf:{config.name_or_path} {_version(config.name_or_path)}".strip(),
             tuple(config.id2label[index] for index in range(config.num_labels)),
             batch_size=BATCH_SIZE,
             cut_at=self.cut_at if self.tokenizer.is_fast else None,
