@@ -70,6 +70,21 @@ def test_protected_words_phrases_and_patterns():
     assert swapped("good bad", protect=["goo", " "]) == "fine poor"
 
 
+@pytest.mark.parametrize(
+    ("phrase", "written"),
+    [
+        ("café", "Cafe\u0301"),
+        ("cafe\u0301", "café"),
+        ("top\u2011up", "top\u2011up"),
+        ("top-up", "top\u2010up"),
+        ("İyi", "İyi"),
+    ],
+)
+def test_a_protected_word_stays_however_its_marks_are_written(phrase, written):
+    assert swapped(written, {phrase: ["x"]}) != written
+    assert swapped(written, {phrase: ["x"]}, protect=[phrase]) == written
+
+
 def test_no_slot_reaches_past_the_cut(offers):
     space = SpaceMaker(WORDS)("good bad dull", 6)
     assert (offers(space), space.cut_at) == ({"good": ["fine"]}, 6)

@@ -87,6 +87,12 @@ def test_other_files_are_refused(path, content):
         load_source(f"vectors:{path}")
 
 
+def test_a_damaged_archive_is_refused(tmp_path):
+    (tmp_path / "v.gz").write_bytes(gzip.compress(GLOVE.encode())[:10] + b"\xff" * 20)
+    with pytest.raises(InputError, match="a word and its numbers"):
+        load_source(f"vectors:{tmp_path / 'v.gz'}")
+
+
 @pytest.mark.parametrize("pair", ["good bad", "won lost", "careful careless", "able unable", "like dislike"])
 def test_opposites(pair):
     word, other = pair.split()

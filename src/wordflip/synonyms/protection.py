@@ -1,5 +1,6 @@
 """The parts of a text that no source may edit."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import regex
@@ -41,7 +42,10 @@ _SECONDS_FOR_A_PATTERN = 5
 class Protection:
     def __init__(self, phrases: Sequence[str], patterns: Sequence[str]) -> None:
         self._patterns = [_compile(pattern) for pattern in patterns]
-        longest_first = sorted(filter(None, map(fold, phrases)), key=len, reverse=True)
+        # The text is searched as it stands, and folding may have changed how an accent is written.
+        folded = [fold(phrase) for phrase in phrases]
+        forms = {*map(str.strip, phrases), *folded, *(unicodedata.normalize("NFD", phrase) for phrase in folded)}
+        longest_first = sorted(filter(None, forms), key=len, reverse=True)
         self._phrases = regex.compile("|".join(map(_whole, longest_first)) or "(?!)", regex.IGNORECASE)
 
     def mask(self, text: str) -> bytearray:
@@ -70,8 +74,9 @@ def _compile(pattern: str) -> "regex.Pattern[str]":
 
 
 def _whole(phrase: str) -> str:
-    """A pattern for the phrase as whole words, with any spacing and either apostrophe."""
-    body = r"\s++".join(regex.escape(word).replace("'", "['’]") for word in phrase.split())
+    """A pattern for the phrase as whole words, with any spacing, apostrophe and hyphen."""
+    words = (regex.escape(word).replace("'", "['’]").replace(r"\-", "[-‐‑]") for word in phrase.split())
+    body = r"\s++".join(words)
     before = f"(?<!{SPACED_LETTER})" if regex.match(SPACED_LETTER, phrase[0]) else ""
     after = f"(?!{SPACED_LETTER})" if regex.match(SPACED_LETTER, phrase[-1]) else ""
     return before + body + after

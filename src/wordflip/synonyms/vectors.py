@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -46,7 +47,7 @@ class Vectors:
             self.words = (folder / "words.txt").read_text(encoding="utf-8").split()
             self.matrix = np.asarray(np.memmap(folder / "vectors.f32", "<f4", "r")).reshape(len(self.words), -1)
             self._found = np.asarray(np.memmap(folder / "neighbours.i32", "<i4", "r+")).reshape(-1, NEIGHBOURS)
-        except (ValueError, EOFError, zipfile.BadZipFile, gzip.BadGzipFile) as error:
+        except (ValueError, EOFError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error) as error:
             raise InputError(
                 f"{path} is not a UTF-8 text file with a word and its numbers on each line ({describe(error)})"
             ) from error
