@@ -36,8 +36,10 @@ def test_runs_that_cannot_be_compared_are_refused(run, small, tmp_path):
     for message, others in {"different rows": [small(limit=5)], "unfinished": [tmp_path / "cut"], "two": []}.items():
         with pytest.raises(InputError, match=message):
             wordflip.compare(run, *others)
-    with pytest.raises(InputError, match="html"):
-        wordflip.compare(run, run, out=run.path / "results.jsonl")
+    (tmp_path / "folder.html").mkdir()
+    for out in (run.path / "results.jsonl", run.path / "report.html", tmp_path / "folder.html"):
+        with pytest.raises(InputError, match="--out"):
+            wordflip.compare(run, run, out=out)
 
 
 def test_many_runs_fit_eighty_columns(small, cli, monkeypatch, tmp_path):

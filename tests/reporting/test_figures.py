@@ -69,6 +69,20 @@ def test_notebooks_show_text_as_text(small):
     assert "Success rate" in wordflip.compare(run, run)._repr_html_()
 
 
+def test_no_label_reason_or_folder_can_steer_a_notebook_or_a_warning(small, tmp_path):
+    def model(texts):
+        if "bad" in texts:
+            raise RuntimeError("\u202e\x1b[2J")
+        return [f"{label}\u202e\x1b" for label in toys.labels(texts)]
+
+    run = small(["\u202e good \u200f", "bad"], model, out=tmp_path / "run\u202e")
+    for shown in (run, wordflip.compare(run, run), wordflip.replay(run, model)):
+        assert not re.search("[\x1b\u202e]", shown._repr_html_() + repr(shown))
+    assert "\u200f" in run._repr_html_()
+    page = (run.path / "report.html").read_text(encoding="utf-8")
+    assert "RuntimeError: \ufffd\ufffd[2J)." in page
+
+
 def test_a_run_with_no_results_yet_has_a_page(small, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         small(model=toys.Spy(lasts=0), out=tmp_path / "cut")

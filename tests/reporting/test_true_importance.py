@@ -53,6 +53,8 @@ def test_it_takes_five_flips_by_default_and_keeps_earlier_rows(small):
     [
         ({"true_importance": True}, "--model"),
         ({"model": toys.scores}, "go with --true-importance"),
+        ({"model_options": {"rate": "1"}}, "go with --true-importance"),
+        ({"classes": "neg,pos"}, "go with --true-importance"),
         ({"true_importance": True, "model": toys.labels}, "needs scores"),
         ({"true_importance": True, "model": toys.three_way}, "no score for 'pos'"),
         ({"true_importance": True, "model": toys.scores, "row": 6}, "row 6 has no heat map"),

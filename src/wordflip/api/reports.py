@@ -11,7 +11,7 @@ from wordflip.api.models import victim_for
 from wordflip.api.quality import Meters
 from wordflip.core import InputError, Label
 from wordflip.reporting import Comparison, ShownRun, write_export, write_page
-from wordflip.runs import COMPARISON, EXPORTS, Run
+from wordflip.runs import COMPARISON, EXPORTS, REPORT, Run
 
 PathLike = str | os.PathLike[str]
 
@@ -67,8 +67,8 @@ def report(
         raise InputError(f"--export takes {' or '.join(EXPORTS)}, not '{export}'")
     if true_importance and model is None:
         raise InputError("--true-importance asks the model for scores: name it with --model")
-    if not true_importance and (model is not None or rows):
-        raise InputError("--model and --row go with --true-importance")
+    if not true_importance and (model is not None or rows or classes or model_options or batch_size):
+        raise InputError("--model, --row, --classes, --with and --batch-size go with --true-importance")
     merged = opened.with_verdicts(Path(file).expanduser() for file in files) if files else None
     meters = Meters(quality, encoder, grammar, device, judge)
 
@@ -108,8 +108,10 @@ def compare(*runs: Run | PathLike, out: PathLike | None = None) -> Comparison:
     if len(opened) < 2:
         raise InputError("compare takes two runs or more")
     path = opened[0].path / COMPARISON if out is None else Path(out).expanduser()
-    if path.suffix.lower() != ".html" or not path.parent.is_dir():
+    if path.suffix.lower() != ".html" or path.is_dir() or not path.parent.is_dir():
         raise InputError(f"--out takes the name of an .html file in a folder that exists, not {path}")
+    if path.resolve() in {(run.path / REPORT).resolve() for run in opened}:
+        raise InputError(f"{path} is that run's own page: give --out another name")
     comparison = Comparison(opened, path)
     comparison.write_page()
     return comparison

@@ -12,6 +12,7 @@ from wordflip.reporting.figures import STATUS_MEANINGS, Figure, cautions, counte
 from wordflip.reporting.findings import Findings
 from wordflip.reporting.html import embedded, write_html
 from wordflip.reporting.notebook import as_html
+from wordflip.reporting.printing import printable
 from wordflip.reporting.shelf import Shelf
 from wordflip.runs import Run
 
@@ -108,7 +109,7 @@ class Comparison:
         return as_html(title, self.cautions(), self.table, columns=self.names, page=self.path)
 
     def __repr__(self) -> str:
-        return f"<Comparison of {', '.join(self.names)}: {self.path}>"
+        return printable(f"<Comparison of {', '.join(self.names)}: {self.path}>")
 
 
 def _check(runs: Sequence[Run]) -> None:

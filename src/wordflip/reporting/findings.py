@@ -37,6 +37,5 @@ class Findings:
 
     def success_within(self, budget: int) -> float:
         """The share of attacked rows whose first flip was found and could be confirmed within `budget`."""
-        return sum(count for least, count in self.budgets.items() if least <= budget) / max(
-            1, self.run.summary.attacked
-        )
+        flips = sum(count for least, count in self.budgets.items() if least <= budget)
+        return flips / max(1, self.run.summary.attacked)

@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from wordflip.core import replacing
 from wordflip.reporting.figures import STATUS_MEANINGS, counted
+from wordflip.reporting.printing import printable
 
 
 def embedded(value: object) -> str:
@@ -39,7 +40,7 @@ def _templates() -> Environment:
     loader = PackageLoader("wordflip.reporting")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     templates.globals.update(counted=counted, meanings=STATUS_MEANINGS)
-    templates.filters["number"] = "{:,}".format
+    templates.filters.update(number="{:,}".format, printable=printable)
     return templates
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from wordflip.core import Result
 from wordflip.reporting.figures import Figure, cautions, details, first_flips, headline, short_pieces
 from wordflip.reporting.html import render
+from wordflip.reporting.printing import printable
 from wordflip.runs import REPORT, Run
 
 FLIPS_SHOWN = 10
@@ -23,6 +24,9 @@ class ShownRun(Run):
             page=self.path / REPORT,
         )
 
+    def __repr__(self) -> str:
+        return printable(super().__repr__())
+
 
 def as_html(
     title: str,
@@ -34,6 +38,6 @@ def as_html(
     page: Path | None = None,
 ) -> str:
     marked = [(flip, caption, short_pieces(flip)) for flip, caption in flips]
-    return render(
-        "notebook.html", title=title, cautions=warnings, table=table, columns=columns, flips=marked, page=page
+    return printable(
+        render("notebook.html", title=title, cautions=warnings, table=table, columns=columns, flips=marked, page=page)
     )

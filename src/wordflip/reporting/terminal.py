@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-import regex
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
@@ -11,18 +10,22 @@ from rich.text import Text
 from wordflip.core import Edit, Result
 from wordflip.engine.inquiries.replay import Outcome
 from wordflip.reporting.comparison import Comparison
-from wordflip.reporting.figures import STATUS_MEANINGS, Figure, cautions, details, first_flips, headline, short_pieces
+from wordflip.reporting.figures import (
+    STATUS_MEANINGS,
+    Figure,
+    cautions,
+    counted,
+    details,
+    first_flips,
+    headline,
+    short_pieces,
+)
+from wordflip.reporting.printing import printable as printable
 from wordflip.reporting.replay import OUTCOME_MEANINGS, Replay
 from wordflip.runs import EXPORTS, REPORT, Run
 
 FLIPS_SHOWN = 5
 _NAME_WIDTH, _RUN_WIDTH = 25, 13
-_UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]")
-
-
-def printable(text: object) -> str:
-    """One line, with no character that a terminal would obey."""
-    return str(_UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", str(text)))
 
 
 def plain_console(stderr: bool = False) -> Console:
@@ -38,7 +41,9 @@ def print_summary(run: Run, more_warnings: Iterable[str] = ()) -> None:
     _print_figures(console, [*headline(run), *details(run)], counts)
     _print_warnings(console, [*cautions(run), *more_warnings])
     if measured := run.true_importance:
-        _print_line(console, f"True importance: {len(measured.rows):,} rows, for {measured.queries:,} more queries")
+        _print_line(
+            console, f"True importance: {counted(len(measured.rows), 'row')}, for {measured.queries:,} more queries"
+        )
     for name in EXPORTS.values():
         if (run.path / name).exists():
             _print_line(console, f"Export: {run.path / name}")
