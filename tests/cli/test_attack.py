@@ -86,6 +86,7 @@ def test_the_command_is_the_python_function(project, cli, attack):
         ("--search best", "texthacker"),
         ("--set speed", "NAME=VALUE"),
         ("--synonyms table:missing.csv", "missing.csv"),
+        ("--prior ~nobody-here/run", "~nobody-here"),
         ("--budget 0", "--budget"),
         ("--budget many", "--budget"),
         ("--max-change 25", "--max-change"),
@@ -105,6 +106,13 @@ def test_bad_input_gets_one_line_and_leaves_no_folder(project, cli, change, caus
     code, out, err = cli(*command)
     assert (code, out, err.count("\n"), Path("run").exists()) == (2, "", 1, False)
     assert cause in err
+
+
+def test_progress_counts_the_flips_of_earlier_sittings(project, cli):
+    assert cli(*project, "--max-queries", "120").code == 3
+    assert load_run("run").flips
+    shown = cli(*project, "--progress").err
+    assert f"{load_run('run').summary.flipped} flips" in shown
 
 
 def test_a_model_that_dies_exits_with_3_and_resumes(project, cli):

@@ -1,10 +1,13 @@
 import csv
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import wordflip
 from tests import toys
 from wordflip.api.reports import ExportWarning
+from wordflip.core.tables import formulas
 from wordflip.data import read_dataset
 
 
@@ -42,6 +45,24 @@ def test_escaped_cells_read_back_exactly(small):
     wordflip.report(run, export="csv")
     found = [(row.context, row.text, row.label, row.id) for row in read_dataset(run.path / "flips.csv")]
     assert found == [(start, f"{start}decent", "+ve", f"{start}7".strip()) for start in starts]
+
+
+@pytest.mark.filterwarnings("ignore::wordflip.api.reports.ExportWarning")
+def test_no_cell_is_a_formula_in_a_spreadsheet_that_splits_at_semicolons(small):
+    texts = [f"good {end}" for end in (";=1+1", "\n=1+1", "\r\n@x; +1", ";'=1;=2", ';"=1"')]
+    run = small([{"text": text, "label": "pos", "context": text[5:]} for text in texts])
+    wordflip.report(run, export="csv")
+    with (run.path / "flips.csv").open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell.strip() for row in csv.reader(file, delimiter=";") for cell in row]
+    assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []
+    assert read_back(run.path / "flips.csv") == [(text[5:], f"decent {text[5:]}", "pos") for text in texts]
+
+
+@settings(derandomize=True, max_examples=300)
+@given(st.text("'=-;\n\r\t\" 1a", max_size=8), st.booleans())
+def test_escaping_can_always_be_undone(cell, is_first):
+    safe = formulas.escaped(cell, is_first)
+    assert safe is None or formulas.unescaped(safe, is_first) == cell != safe
 
 
 def test_a_negative_label_is_no_formula(small):

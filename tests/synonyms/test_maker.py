@@ -63,10 +63,13 @@ def test_addresses_and_markup_are_protected(kept):
     assert swapped(f"bad {kept} bad") == f"poor {kept} poor"
 
 
+def test_a_lone_string_is_one_protected_word(attack):
+    assert attack(["good"], protect="good").summary.attacked == 0
+
+
 def test_protected_words_phrases_and_patterns():
     text = 'good, "BAD  Robot", bad, dull-7, great: fresh'
     assert swapped(text, protect=["Good", "bad robot"], protect_pattern=[r"great: \w+"]) == text.replace("bad", "poor")
-    assert swapped("good bad", protect="good") == "good poor"
     assert swapped("good bad", protect=["goo", " "]) == "fine poor"
 
 
@@ -103,7 +106,7 @@ def test_a_substitute_of_several_words_is_one_edit():
 def test_added_and_banned_pairs(tmp_path, offers):
     table = tmp_path / "pairs.csv"
     table.write_text("word,substitute\nbad,poor\n")
-    maker = SpaceMaker(WORDS, add=["good=decent", "very dull = tedious"], ban=[table, "Good=Fine"])
+    maker = SpaceMaker(WORDS, add=["good=decent", "very dull = tedious"], ban=[str(table), "Good=Fine"])
     assert offers(maker("Good, bad, very dull")) == {"Good": ["Decent"], "very dull": ["tedious"]}
 
 

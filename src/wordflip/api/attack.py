@@ -10,7 +10,7 @@ from wordflip.api.gate import check_floor, enforce_floor
 from wordflip.api.models import listed
 from wordflip.api.notices import RunWarning
 from wordflip.api.quality import Meters, encoder_for
-from wordflip.api.recipe import Recipe, choose_search, reusable
+from wordflip.api.recipe import Recipe, choose_search, strings
 from wordflip.api.recording import new_record
 from wordflip.api.running import run_attack
 from wordflip.api.workers import Workers
@@ -110,10 +110,10 @@ def attack(
         search=searcher,
         rules=rules,
         synonyms=synonyms,
-        protect=reusable(protect),
-        protect_pattern=reusable(protect_pattern),
-        add=reusable(add),
-        ban=reusable(ban),
+        protect=strings(protect),
+        protect_pattern=strings(protect_pattern),
+        add=strings(add),
+        ban=strings(ban),
         vectors=vectors,
         encoder=encoder_for(min_similarity, encoder),
         model=model,

@@ -16,7 +16,7 @@ class FailUnderError(WordflipError):
 
 def check_floor(fail_under: float | None) -> None:
     if fail_under is not None and not 0 <= fail_under <= 1:
-        raise InputError(f"--fail-under is an accuracy from 0 to 1, such as 0.8, not {fail_under:g}")
+        raise InputError(f"--fail-under is a share from 0 to 1, such as 0.8, not {fail_under:g}")
 
 
 def enforce_floor(run: Run, fail_under: float | None) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from wordflip.api.attack import attack
 from wordflip.api.notices import RunWarning
-from wordflip.core import InputError, Label, RunStoppedError, replacing, require
+from wordflip.core import InputError, Label, RunStoppedError, replacing, require, user_path
 from wordflip.runs import read_prior
 from wordflip.searches.rl_prior import SavedPrior
 from wordflip.synonyms import Spec
@@ -59,7 +59,7 @@ def pretrain(
     `out` is the JSON file to write, and `encoder` the Hugging Face model or folder that reads each text. The other
     options are those of `attack`.
     """
-    path = Path(out).expanduser()
+    path = user_path(out)
     _check_out(path, overwrite)
     if isinstance(budget, int) and budget < _LEAST_BUDGET:
         raise InputError(f"--budget must be at least {_LEAST_BUDGET} for a swap to be tried, not {budget}")
@@ -67,7 +67,7 @@ def pretrain(
     from wordflip.networks.positions import load_encoder
     from wordflip.training.pretraining import Pretrainer
 
-    if (folder := Path(encoder).expanduser()).is_dir():
+    if (folder := user_path(encoder)).is_dir():
         encoder = str(folder.resolve())  # The prior may be used from another folder.
     load_encoder(encoder)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -4,19 +4,17 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from wordflip.api.quality import NONE
 from wordflip.api.steering import steering_for
-from wordflip.core import InputError, Label, Learner, Search
+from wordflip.core import InputError, Label, Learner, Search, user_path
 from wordflip.engine import Kit, Rules
 from wordflip.quality import Encoder
 from wordflip.runs import read_prior
 from wordflip.searches import describe_search, load_search
 from wordflip.synonyms import SpaceMaker, Spec
 from wordflip.victims import as_victim, load_model
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,10 +23,10 @@ class Recipe:
     rules: Rules
     """Less what has to be loaded."""
     synonyms: Spec
-    protect: Iterable[str]
-    protect_pattern: Iterable[str]
-    add: Iterable[str | Path]
-    ban: Iterable[str | Path]
+    protect: list[str]
+    protect_pattern: list[str]
+    add: list[str]
+    ban: list[str]
     vectors: str | os.PathLike[str] | None
     encoder: str | None
     model: Any
@@ -61,9 +59,9 @@ class Recipe:
         )
 
 
-def reusable(values: Iterable[T]) -> list[T]:
-    """Every worker reads them again, and in the same order."""
-    return [cast(T, values)] if isinstance(values, str | Path) else list(values)
+def strings(values: Iterable[str | Path]) -> list[str]:
+    """A list, since every worker reads them again. A lone string is one value, not a run of letters."""
+    return [str(value) for value in ([values] if isinstance(values, str | Path) else values)]
 
 
 def choose_search(
@@ -76,4 +74,4 @@ def choose_search(
         raise InputError(f"{name} needs scores, so it cannot run with --label-only")
     if prior is not None and not isinstance(chosen, Learner):
         raise InputError(f"{name} does not learn across rows, so it takes no --prior")
-    return chosen, None if prior is None else read_prior(Path(prior).expanduser())
+    return chosen, None if prior is None else read_prior(user_path(prior))

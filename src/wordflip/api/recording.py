@@ -3,12 +3,11 @@
 import hashlib
 import json
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from wordflip import __version__
 from wordflip.api.recipe import Recipe
-from wordflip.core import fingerprint
+from wordflip.core import fingerprint, user_path
 from wordflip.data import Dataset
 from wordflip.engine import Kit, LabelMatcher
 from wordflip.quality import Encoder
@@ -37,7 +36,7 @@ def new_record(
         "label_only": rules.label_only,
         "min_similarity": rules.min_similarity,
         "encoder": encoder.name if encoder and recipe.uses_encoder else None,
-        "vectors": None if recipe.vectors is None else fingerprint(Path(recipe.vectors).expanduser()),
+        "vectors": None if recipe.vectors is None else fingerprint(user_path(recipe.vectors)),
         "reversals_only": rules.reversals_only,
         "charge_repeats": rules.charge_repeats,
         "prior": None if prior is None else hashlib.sha256(json.dumps(prior).encode()).hexdigest()[:16],

@@ -3,13 +3,12 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from wordflip.api.importance import choose_rows, measure_importance
 from wordflip.api.models import victim_for
 from wordflip.api.quality import Meters
-from wordflip.core import InputError, Label
+from wordflip.core import InputError, Label, user_path
 from wordflip.reporting import Comparison, ShownRun, write_export, write_page
 from wordflip.runs import COMPARISON, EXPORTS, REPORT, Run
 
@@ -22,7 +21,7 @@ class ExportWarning(UserWarning):
 
 def load_run(path: Run | PathLike) -> Run:
     """Open a run folder, finished or not, as it now stands."""
-    return ShownRun(path.path if isinstance(path, Run) else Path(path).expanduser())
+    return ShownRun(path.path if isinstance(path, Run) else user_path(path))
 
 
 def report(
@@ -69,7 +68,7 @@ def report(
         raise InputError("--true-importance asks the model for scores: name it with --model")
     if not true_importance and (model is not None or rows or classes or model_options or batch_size):
         raise InputError("--model, --row, --classes, --with and --batch-size go with --true-importance")
-    merged = opened.with_verdicts(Path(file).expanduser() for file in files) if files else None
+    merged = opened.with_verdicts(user_path(file) for file in files) if files else None
     meters = Meters(quality, encoder, grammar, device, judge)
 
     if true_importance:
@@ -107,7 +106,7 @@ def compare(*runs: Run | PathLike, out: PathLike | None = None) -> Comparison:
     opened = [load_run(run) for run in runs]
     if len(opened) < 2:
         raise InputError("compare takes two runs or more")
-    path = opened[0].path / COMPARISON if out is None else Path(out).expanduser()
+    path = opened[0].path / COMPARISON if out is None else user_path(out)
     if path.suffix.lower() != ".html" or path.is_dir() or not path.parent.is_dir():
         raise InputError(f"--out takes the name of an .html file in a folder that exists, not {path}")
     if path.resolve() in {(run.path / REPORT).resolve() for run in opened}:

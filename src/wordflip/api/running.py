@@ -10,7 +10,7 @@ from typing import Any
 
 from wordflip.api.notices import announce
 from wordflip.api.reports import load_run
-from wordflip.core import RunStoppedError
+from wordflip.core import RunStoppedError, Status, user_path
 from wordflip.data import Dataset
 from wordflip.engine import Kit, LabelMatcher, Ledger, Session, Staffing, dispatching
 from wordflip.reporting import attack_progress, write_page
@@ -31,7 +31,7 @@ def run_attack(
     max_queries: int | None,
     progress: bool | None,
 ) -> Run:
-    path = _new_folder(data.name) if out is None else Path(out).expanduser()
+    path = _new_folder(data.name) if out is None else user_path(out)
     with _if_stopped(_how_to_resume(path)), writing(path, record, overwrite) as writer:
         most = max_queries or math.inf
         ledger = Ledger(writer.record.usage, writer.answers.record, writer.sent, most, writer.note_sent)
@@ -60,8 +60,9 @@ def _if_stopped(advice: str) -> Iterator[None]:
 
 def _attack_rows(session: Session, staffing: Staffing | None, writer: RunWriter, progress: bool | None) -> None:
     writer.begin()
+    flips = sum(result.status is Status.FLIPPED for result in Run(writer.path).stream()) if writer.done else 0
     with (
-        attack_progress(writer.record.data.rows, len(writer.done), progress) as show,
+        attack_progress(writer.record.data.rows, len(writer.done), flips, progress) as show,
         session.in_flight(staffing) as rows,
     ):
         for results in session.results(rows):

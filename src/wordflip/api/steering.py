@@ -1,9 +1,8 @@
 """The word vectors and the similarity that some searches steer by."""
 
 import os
-from pathlib import Path
 
-from wordflip.core import InputError, Search, Similarity, Source, WordVector
+from wordflip.core import InputError, Search, Similarity, Source, WordVector, user_path
 from wordflip.quality import MeanOfVectors
 
 
@@ -19,7 +18,7 @@ def steering_for(
     if vectors is not None:
         from wordflip.synonyms.neighbours import Neighbours
 
-        source = Neighbours(Path(vectors).expanduser())
+        source = Neighbours(user_path(vectors))
     vector: WordVector | None = getattr(source, "vector", None)
     if vector is not None:
         return vector, encoder or MeanOfVectors(vector)

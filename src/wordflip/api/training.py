@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from wordflip.core import user_path
 from wordflip.data import read_dataset
 from wordflip.training.job import Trained, train_folder
 from wordflip.training.settings import AUTOENCODER, choose_settings
@@ -77,10 +78,10 @@ def train(
     return train_folder(
         split,
         settings,
-        Path(out).expanduser(),
+        user_path(out),
         data_digest=data.digest,
         dev_digest=None if dev_data is None else dev_data.digest,
-        vectors=None if vectors is None else Path(vectors).expanduser(),
+        vectors=None if vectors is None else user_path(vectors),
         device=device,
         overwrite=overwrite,
         progress=progress,

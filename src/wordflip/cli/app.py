@@ -68,7 +68,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:
-    from wordflip.reporting.terminal import printable
+    from wordflip.reporting.printing import printable
 
     click.echo(f"wordflip: {printable(message)}", err=True)
     sys.exit(exit_code)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from wordflip.api.notices import RunWarning, always_announcing
-from wordflip.reporting.terminal import printable
+from wordflip.reporting.printing import printable
 
 
 def warn(message: Warning | str, *origin: Any, **more: Any) -> None:

@@ -2,7 +2,7 @@
 
 from wordflip.core.errors import InputError, RunStoppedError, WordflipError, describe, require
 from wordflip.core.example import Answer, Example, Failure, Label, Query, Reply, label_key
-from wordflip.core.files import fingerprint, replacing
+from wordflip.core.files import fingerprint, replacing, user_path
 from wordflip.core.goal import NEUTRAL_LABELS, Goal
 from wordflip.core.result import Importance, Result, Status
 from wordflip.core.search import (
@@ -70,5 +70,6 @@ __all__ = [
     "label_key",
     "replacing",
     "require",
+    "user_path",
     "words",
 ]

@@ -7,6 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
+def user_path(given: str | os.PathLike[str]) -> Path:
+    """With `~` expanded, as a shell would. `Path.expanduser` raises on a name such as `~draft`."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111
+
+
 def fingerprint(*paths: Path) -> str:
     """A short hash of the files' contents."""
     digest = hashlib.sha256()

@@ -7,7 +7,7 @@ from enum import Enum
 from numbers import Number
 
 from wordflip.core import Example, InputError, Label
-from wordflip.core.tables import Record, is_blank
+from wordflip.core.tables import Record, formulas, is_blank
 from wordflip.data.columns import TEXTS
 
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+(?:[eE]\+0+)?")
@@ -28,10 +28,10 @@ def to_example(row: int, record: Record, columns: Mapping[str, str]) -> Example:
 
 
 def _cell(record: Record, column: str) -> object:
-    """wordflip's CSV export puts a ' before a cell that looks like a formula, and lists its column under `escaped`."""
+    """wordflip's CSV export puts a ' before what looks like a formula, and lists its column under `escaped`."""
     value, escaped = record.get(column), record.get("escaped")
     if isinstance(value, str) and isinstance(escaped, str) and column in escaped.split():
-        return value.removeprefix("'")
+        return formulas.unescaped(value, column == "text")
     return value
 
 

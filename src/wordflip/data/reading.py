@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from wordflip.core import Example, InputError
+from wordflip.core import Example, InputError, user_path
 from wordflip.core.tables import Record, fold, quoted, read_records, to_records
 from wordflip.data.columns import KNOWN, choose_columns
 from wordflip.data.dataset import Dataset
@@ -47,7 +47,7 @@ def read_dataset(
     given = {role: fold(name) for role, name in options.items() if name is not None}
     known = KNOWN.union(given.values(), [fold(label_hint)] if label_hint else [])
     if isinstance(rows, str | os.PathLike):
-        path = Path(os.path.expanduser(rows))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
+        path = user_path(rows)
         name = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
         source, records = f"{path}: ", read_records(path, known, _NO_HEADER)
     else:

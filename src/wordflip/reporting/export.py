@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import regex
-
 from wordflip.core import replacing
+from wordflip.core.tables import formulas
 from wordflip.runs import EXPORTS, Run, as_line
 
 _COLUMNS = ("text", "label", "context", "id", "row", "original_text", "flipped_label", "swaps")
-_FORMULA = regex.compile(r"[\t\r\0]|\s*+(?![+-]?\d+(?:\.\d+)?\Z)[=+\-@＝＋－＠]")
-"""What a spreadsheet may run (OWASP ASVS 1.2.10). A plain number, such as the label -1, is harmless."""
 
 
 def write_export(run: Run, kind: str) -> int:
@@ -50,7 +47,9 @@ def _write_csv(run: Run, path: Path) -> int:
         writer = csv.DictWriter(file, [*columns, "escaped"], quoting=csv.QUOTE_ALL)
         writer.writeheader()
         for row in _rows(run):
-            escaped = {name: f"'{cell}" for name, cell in row.items() if _FORMULA.match(str(cell))}
+            escaped = {
+                name: safe for name, cell in row.items() if (safe := formulas.escaped(str(cell), name == "text"))
+            }
             writer.writerow(row | escaped | {"escaped": " ".join(escaped)})
             altered += not escaped.keys().isdisjoint(("text", "label", "context"))
     return altered

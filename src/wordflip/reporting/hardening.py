@@ -12,7 +12,8 @@ from wordflip.reporting.comparison import Comparison
 from wordflip.reporting.figures import Figure, counted, headline
 from wordflip.reporting.html import write_html
 from wordflip.reporting.notebook import ShownRun, as_html
-from wordflip.reporting.terminal import plain_console, printable
+from wordflip.reporting.printing import printable
+from wordflip.reporting.terminal import plain_console
 from wordflip.runs import COMPARISON, REPORT, Run
 from wordflip.runs.hardening import AFTER, AUGMENTED, BEFORE, RUNS, UNSEEN_AFTER, UNSEEN_BEFORE, Job, runs_of
 

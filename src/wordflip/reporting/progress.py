@@ -10,16 +10,17 @@ from wordflip.core import Result, Status
 
 
 @contextmanager
-def attack_progress(rows: int, done: int, shown: bool | None) -> Iterator[Callable[[Sequence[Result], int], None]]:
+def attack_progress(
+    rows: int, done: int, flips: int, shown: bool | None
+) -> Iterator[Callable[[Sequence[Result], int], None]]:
     """Gives a function to call with each round's results and the queries so far. By default it shows on a terminal."""
     console = Console(stderr=True)
     if shown is None:
         shown = console.is_terminal or console.is_jupyter
     counts = TextColumn("rows, {task.fields[flips]:,} flips, {task.fields[queries]:,} queries")
     columns = TextColumn("Attacking"), BarColumn(), MofNCompleteColumn(), counts, TimeElapsedColumn()
-    flips = 0
     with Progress(*columns, console=console, disable=not shown, refresh_per_second=4) as bar:
-        task = bar.add_task("", total=rows, completed=done, flips=0, queries=0)
+        task = bar.add_task("", total=rows, completed=done, flips=flips, queries=0)
 
         def show(results: Sequence[Result], queries: int) -> None:
             nonlocal flips

@@ -20,7 +20,7 @@ from wordflip.reporting.figures import (
     headline,
     short_pieces,
 )
-from wordflip.reporting.printing import printable as printable
+from wordflip.reporting.printing import printable
 from wordflip.reporting.replay import OUTCOME_MEANINGS, Replay
 from wordflip.runs import EXPORTS, REPORT, Run
 

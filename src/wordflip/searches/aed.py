@@ -7,14 +7,26 @@ which leaves most of the budget, so the shells end at a radius and are swept aga
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
-from wordflip.core import WORD, Context, Floats, Probe, Rewrite, RowFailedError, Space, Steps, ask, require, words
+from wordflip.core import (
+    WORD,
+    Context,
+    Floats,
+    Probe,
+    Rewrite,
+    RowFailedError,
+    Space,
+    Steps,
+    ask,
+    require,
+    user_path,
+    words,
+)
 from wordflip.core.rewriting import align, change_between
 from wordflip.networks.record import AUTOENCODER_WEIGHTS
 from wordflip.searches.moves import holds
@@ -24,7 +36,7 @@ if TYPE_CHECKING:
 
 
 def _checked(folder: str) -> str:
-    if not folder or not Path(folder, AUTOENCODER_WEIGHTS).expanduser().is_file():
+    if not folder or not (user_path(folder) / AUTOENCODER_WEIGHTS).is_file():
         raise PydanticCustomError("autoencoder", "aed needs a folder made by wordflip train --arch autoencoder")
     return folder
 
@@ -50,7 +62,7 @@ class Aed:
         require("safetensors.torch", "hf")
         from wordflip.networks.autoencoder import load_autoencoder
 
-        space, network = context.space, load_autoencoder(Path(self.autoencoder).expanduser())
+        space, network = context.space, load_autoencoder(user_path(self.autoencoder))
         code = network.encode(words(space.text))
         plain = _written(space, network, network.decode(code[None])[0])
         if (yield from ask(Probe(plain))).flipped:

@@ -1,10 +1,9 @@
 """From a text to its Space, under the rules that every source gets."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from numbers import Integral
 from operator import attrgetter
-from pathlib import Path
 
 from wordflip.core import Edit, InputError, RowFailedError, Slot, Source, Space, Substitute, WordflipError, describe
 from wordflip.synonyms.pairs import Pair, digest, parse_pairs
@@ -25,14 +24,14 @@ class SpaceMaker:
         self,
         source: Spec,
         *,
-        protect: Iterable[str] = (),
-        protect_pattern: Iterable[str] = (),
-        add: Iterable[str | Path] = (),
-        ban: Iterable[str | Path] = (),
+        protect: Sequence[str] = (),
+        protect_pattern: Sequence[str] = (),
+        add: Sequence[str] = (),
+        ban: Sequence[str] = (),
     ) -> None:
         self.source: Source = load_source(source)
-        phrases, patterns = _strings(protect), _strings(protect_pattern)
-        added, banned = parse_pairs(_strings(add)), parse_pairs(_strings(ban))
+        phrases, patterns = list(protect), list(protect_pattern)
+        added, banned = parse_pairs(add), parse_pairs(ban)
         self._protection = Protection(phrases, patterns)
         self._added = Table(added)
         self._banned = set(self._every_spelling(banned))
@@ -119,8 +118,3 @@ def _is_slot(slot: object, text: str) -> bool:
         and isinstance(slot.substitutes, Collection)
         and all(isinstance(each, Substitute) and isinstance(each.text, str) for each in slot.substitutes)
     )
-
-
-def _strings(values: Iterable[str | Path]) -> list[str]:
-    """A lone string is one value, not a run of letters."""
-    return [str(value) for value in ([values] if isinstance(values, str | Path) else values)]

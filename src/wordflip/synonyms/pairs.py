@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from wordflip.core import InputError
+from wordflip.core import InputError, user_path
 from wordflip.core.tables import read_records
 
 CLASS_NAMES = {
@@ -58,7 +58,7 @@ def parse_pairs(values: Iterable[str]) -> list[Pair]:
     pairs = []
     for value in values:
         word, _, substitute = (part.strip() for part in value.partition("="))
-        if (path := Path(value).expanduser()).is_file():
+        if (path := user_path(value)).is_file():
             pairs += read_pairs(path)
         elif word and substitute:
             pairs.append(Pair(word, substitute))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from wordflip.core import InputError, Slot, Source
+from wordflip.core import InputError, Slot, Source, user_path
 from wordflip.synonyms.pairs import mapping_pairs, read_pairs
 from wordflip.synonyms.table import Table
 
@@ -57,7 +57,7 @@ def load_source(spec: Spec) -> Source:
 
 
 def _existing(file: str) -> Path:
-    path = Path(file).expanduser()
+    path = user_path(file)
     if not path.is_file():
         raise InputError(f"there is no synonym file {file!r}: check the path after the colon")
     return path

@@ -7,7 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from wordflip.core import InputError, describe
+from wordflip.core import InputError, describe, user_path
 from wordflip.victims.model import Model
 
 
@@ -20,7 +20,7 @@ def split_address(address: str) -> tuple[Path, str]:
     file, _, name = address.rpartition(":")
     if not file.endswith(".py") or not all(part.isidentifier() for part in name.split(".")):
         raise InputError(f"'py:{address}' must name a Python file and a function in it, as py:FILE.py:NAME")
-    path = Path(file).expanduser()
+    path = user_path(file)
     if not path.is_file():
         raise InputError(f"there is no file {path}")
     return path, name

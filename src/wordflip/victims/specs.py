@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wordflip.core import InputError, fingerprint, require
+from wordflip.core import InputError, fingerprint, require, user_path
 from wordflip.victims import huggingface, python, scikit, trained
 from wordflip.victims.model import Model
 
@@ -66,7 +66,7 @@ def _with_settings(spec: str, device: str | None, options: Mapping[str, Any]) ->
     kind, colon, address = spec.partition(":")
     model: Model | None = None
     if kind == "onnx" and colon:
-        model = _adapter(kind).load_onnx(Path(address).expanduser(), device, options)
+        model = _adapter(kind).load_onnx(user_path(address), device, options)
     elif kind == "chat" and colon:
         model = _adapter(kind).load_chat(address, options)
     elif kind in ("comprehend", "azure") and colon:
@@ -86,10 +86,10 @@ def _from_spec(spec: str, device: str | None) -> Model:
         model = load_model(python.load_object(path, name), device)
         return replace(model, identity=f"py:{path.name}:{name} {fingerprint(path)}")
     if kind == "sklearn":
-        path = Path(address).expanduser()
+        path = user_path(address)
         model = scikit.from_estimator(scikit.load_estimator(path))
         return replace(model, identity=f"sklearn:{path.name} {fingerprint(path)}")
-    folder = Path(address if kind == "hf" else spec).expanduser()
+    folder = user_path(address if kind == "hf" else spec)
     if trained.is_trained(folder):
         return trained.load_trained(folder, device)
     if (folder / "config.json").is_file():

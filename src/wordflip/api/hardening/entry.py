@@ -12,9 +12,9 @@ from wordflip.api.hardening.plan import Plan, choose_check_synonyms
 from wordflip.api.hardening.preparation import prepare
 from wordflip.api.models import listed
 from wordflip.api.notices import RunWarning
-from wordflip.api.recipe import choose_search, reusable
+from wordflip.api.recipe import choose_search, strings
 from wordflip.api.reports import PathLike, load_run
-from wordflip.core import Label, Search
+from wordflip.core import Label, Search, user_path
 from wordflip.data import read_dataset
 from wordflip.reporting.hardening import Hardened
 from wordflip.runs import Run
@@ -101,10 +101,10 @@ def harden(
         "label_map": {str(label): str(means) for label, means in (label_map or {}).items()},
         "head": head,
         "threshold": threshold,
-        "protect": reusable(protect),
-        "protect_pattern": reusable(protect_pattern),
-        "add": reusable(add),
-        "ban": reusable(ban),
+        "protect": strings(protect),
+        "protect_pattern": strings(protect_pattern),
+        "add": strings(add),
+        "ban": strings(ban),
         "label_only": label_only,
         "model_options": model_options,
         "batch_size": batch_size,
@@ -117,7 +117,7 @@ def harden(
     )
     whole, test_data = read(rows), None if test is None else read(test)
     data = read_dataset(whole, limit=limit, sample=sample, seed=seed)
-    folder = Path(out).expanduser()
+    folder = user_path(out)
     runs = {f"the reviewed run {run.path.name}": run.path for run in plan.reviewed}
     check_outside(folder, {"the data": rows, "the test data": test, **runs})
 

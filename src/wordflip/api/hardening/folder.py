@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from wordflip.core import InputError, RunStoppedError
+from wordflip.core import InputError, RunStoppedError, user_path
 from wordflip.runs import REPORT
 from wordflip.runs.hardening import AUGMENTED, RUNS, SWAPS, Job, runs_of
 
@@ -27,7 +27,7 @@ def check_apart(out: Path, model: Path | None) -> None:
 def check_outside(out: Path, inputs: Mapping[str, object]) -> None:
     """Refuse a folder that holds one of the job's inputs, which overwriting could remove."""
     for name, path in inputs.items():
-        if isinstance(path, str | os.PathLike) and Path(path).expanduser().resolve().is_relative_to(out.resolve()):
+        if isinstance(path, str | os.PathLike) and user_path(path).resolve().is_relative_to(out.resolve()):
             raise InputError(f"{out} holds {name} ({path}): give --out a new folder")
 
 

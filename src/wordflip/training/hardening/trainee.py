@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from wordflip.core import require
+from wordflip.core import require, user_path
 from wordflip.networks.device import pick_device
 from wordflip.networks.record import RECORD, Record, Settings, read_record
 from wordflip.training.hardening.course import Course
@@ -59,7 +59,7 @@ def trainee_of(model: Any) -> Trainee:
         file, name = python.split_address(address)
         inner = trainee_of(python.load_object(file, name))
         return Trainee(inner.kind, inner.source, inner.path or file)
-    path = Path(address if kind in ("hf", "sklearn", "onnx") else model).expanduser()
+    path = user_path(address if kind in ("hf", "sklearn", "onnx") else model)
     if kind == "onnx" or "://" in os.fspath(model):
         return Trainee("other", path=path if kind == "onnx" else None)
     if trained.is_trained(path):
