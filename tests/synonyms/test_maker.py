@@ -1,4 +1,5 @@
 import numpy as np
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -108,6 +109,14 @@ def test_added_and_banned_pairs(tmp_path, offers):
     table.write_text("word,substitute\nbad,poor\n")
     maker = SpaceMaker(WORDS, add=["good=decent", "very dull = tedious"], ban=[str(table), "Good=Fine"])
     assert offers(maker("Good, bad, very dull")) == {"Good": ["Decent"], "very dull": ["tedious"]}
+
+
+def test_a_callable_with_no_identity_keeps_its_vectors(attack):
+    def source(text):
+        yield Slot(0, 4, (Substitute("decent"),))
+
+    source.vector, source.dimensions = lambda word: np.eye(2, dtype=np.float32)[int(len(word) > 4)], 2
+    assert attack(["good"], synonyms=source, search="hlbb").flips[0].flipped_text == "decent"
 
 
 def test_a_callable_gets_the_same_rules(offers):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from wordflip.core import InputError, Slot, Source, user_path
 from wordflip.synonyms.pairs import mapping_pairs, read_pairs
@@ -69,7 +70,9 @@ class _Named:
     def __init__(self, source: Source) -> None:
         self._source = source
         self.identity = f"python:{getattr(source, '__qualname__', type(source).__qualname__)}"
-        self.max_swaps: int | None = getattr(source, "max_swaps", None)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(super().__getattribute__("_source"), name)
 
     def __call__(self, text: str) -> Iterable[Slot]:
         return self._source(text)
