@@ -1,6 +1,8 @@
 """What every kind of model must do, once it is a Victim."""
 
 import pickle
+import subprocess
+import sys
 from contextlib import ExitStack
 from functools import cache
 from zipfile import ZipFile
@@ -308,6 +310,18 @@ def test_a_hub_models_identity_follows_its_revision(tmp_path, monkeypatch):
             (cached / path).parent.mkdir(parents=True, exist_ok=True)
             (cached / path).write_text(content)
         assert load_model(given).identity == f"hf:team/model {revision}"
+
+
+def test_loading_skops_leaves_torch_alone_and_importable():
+    pytest.importorskip("torch"), pytest.importorskip("skops")
+    script = """
+import sys
+from wordflip.victims.scikit import import_skops
+import_skops()
+assert "torch" not in sys.modules
+assert None not in [module for name, module in sys.modules.items() if name.startswith("sklearn.")]
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 def test_an_estimator_keeps_its_own_label_where_that_is_not_the_top_score():

@@ -1,14 +1,29 @@
 """A fitted scikit-learn estimator that takes raw text, usually a Pipeline."""
 
 import hashlib
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from wordflip.core import Answer, InputError, Query, describe, require
 from wordflip.victims.model import Model
+
+_TORCH_SUPPORT = "sklearn.externals.array_api_compat.torch"
+
+
+def import_skops() -> ModuleType:
+    """skops imports every package of scikit-learn, and through one of them torch, which takes seconds. So hide that."""
+    modules: dict[str, Any] = sys.modules
+    modules.setdefault(_TORCH_SUPPORT, None)
+    try:
+        return require("skops.io", "sklearn")
+    finally:
+        if modules[_TORCH_SUPPORT] is None:
+            del modules[_TORCH_SUPPORT]
 
 
 def is_estimator(model: object) -> bool:
@@ -20,7 +35,7 @@ def load_estimator(path: Path) -> Any:
     if not path.is_file():
         raise InputError(f"there is no file {path}")
     require("sklearn", "sklearn")
-    library = require("skops.io" if path.suffix == ".skops" else "joblib", "sklearn")
+    library = import_skops() if path.suffix == ".skops" else require("joblib", "sklearn")
     try:
         if path.suffix == ".skops":
             estimator = library.load(path, trusted=library.get_untrusted_types(file=path))

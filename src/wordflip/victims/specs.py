@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wordflip.core import InputError, fingerprint, require, user_path
+from wordflip.core import InputError, fingerprint, user_path
 from wordflip.victims import huggingface, python, scikit, trained
 from wordflip.victims.model import Model
 
@@ -110,7 +110,7 @@ def _from_spec(spec: str, device: str | None) -> Model:
 
 def _saved_estimator(path: Path) -> str:
     """Its spec. The user named only the folder, so the file may hold nothing that skops distrusts."""
-    skops = require("skops.io", "sklearn")
+    skops = scikit.import_skops()
     try:
         untrusted = skops.get_untrusted_types(file=path)
     except Exception as error:

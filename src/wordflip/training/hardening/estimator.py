@@ -5,13 +5,13 @@ from typing import Any
 
 from wordflip.core import InputError, describe, require
 from wordflip.training.hardening.course import Course
-from wordflip.victims.scikit import load_estimator
+from wordflip.victims.scikit import import_skops, load_estimator
 from wordflip.victims.specs import SAVED_ESTIMATOR
 
 
 def refit(source: Any, course: Course, folder: Path) -> None:
     fitted = load_estimator(source) if isinstance(source, Path) else source
-    clone, skops = require("sklearn.base", "sklearn").clone, require("skops.io", "sklearn")
+    clone, skops = require("sklearn.base", "sklearn").clone, import_skops()
     queries, targets = [], []
     for row, target, variants in zip(course.rows, course.targets, course.variants, strict=True):
         queries += [row.query(text) for text in (row.text, *variants)]
