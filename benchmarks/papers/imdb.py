@@ -68,11 +68,16 @@ def _task(lab: Lab) -> Task:
 def _quality_table(task: Task, runs: dict[str, Outcomes]) -> str:
     lines = []
     for name, run in runs.items():
-        figures = [cells.success(run), cells.changed(run), *map(cells.mean, _measures(task.lab, run))]
+        figures = [
+            cells.success(run),
+            cells.changed(run),
+            *map(cells.mean, _measures(task.lab, run)),
+            cells.queries(run),
+        ]
         paper = slashed(ON_IMDB[name]) if name in ON_IMDB else ""
         lines.append([name if name in ABLATIONS else f"`{name}`", *figures, paper])
     title = f"{task.title}, {len(runs['scout'].rows)} rows"
-    return table([title, "Success", "Changed", "Similarity", "Grammar", "*Paper, BERT*"], lines)
+    return table([title, "Success", "Changed", "Similarity", "Grammar", "Queries", "*Paper, BERT*"], lines)
 
 
 def _measures(lab: Lab, run: Outcomes) -> list[list[float]]:

@@ -12,6 +12,7 @@ from torch import nn
 
 from wordflip.core import Floats, InputError, describe
 from wordflip.networks.device import one_thread
+from wordflip.networks.kernels import fastest_kernels
 from wordflip.networks.quiet import quiet_transformers
 
 HIDDEN = 32
@@ -47,7 +48,7 @@ class FrozenEncoder:
             return_overflowing_tokens=True,
             return_offsets_mapping=True,
         )
-        with torch.inference_mode(), one_thread():
+        with torch.inference_mode(), one_thread(), fastest_kernels():
             states = [self._network(input_ids=torch.tensor([ids])).last_hidden_state[0] for ids in windows["input_ids"]]
         # Special tokens end at 0, so the running maximum passes over them.
         ends = np.maximum.accumulate([end for offsets in windows["offset_mapping"] for _, end in offsets])
