@@ -10,7 +10,7 @@ from wordflip.core import Example, Reply, Result
 from wordflip.engine.dispatch.dispatcher import Dispatcher, Request, rows_in_flight
 from wordflip.engine.referee import Asking, Job, Referee
 
-MOST_CHARACTERS = 1_000_000
+MOST_CHARACTERS = 500_000
 """The text of the rows in flight, which their searches' memory grows with."""
 
 Finish = Callable[[Result, Any], None]
