@@ -191,6 +191,18 @@ def test_a_wave_learns_from_all_but_the_one_before_it(attack, tmp_path, batch_si
     assert attack(rows[:2], search=Tally(), prior=run.path).prior() == [*taught, 0, 1]
 
 
+def test_a_search_ends_at_its_first_repeat_once_every_candidate_is_asked(attack):
+    proposed = []
+
+    def cycler(context):
+        while True:
+            proposed.append(1 + len(proposed) % 2)
+            yield [context.space.original() + proposed[-1]]
+
+    [result] = attack(["great"], search=cycler).results
+    assert (result.status, result.queries, proposed[:3], len(proposed)) == ("exhausted", 3, [1, 2, 1], 4)
+
+
 def test_repeats_can_be_charged_as_the_papers_do(attack):
     def repeater(context):
         while True:

@@ -69,6 +69,8 @@ class Referee:
         """Answers that this row has paid for already, before an interruption or in the opening check."""
         self._memory: dict[str, Verdict] = {}
         self._queries = 0
+        self._candidates = 1
+        """How many of the Space's texts have been asked."""
 
     def run(self) -> Asking[Result]:
         example = self.example
@@ -140,7 +142,7 @@ class Referee:
         with closing(self.job.search(context)) as steps:
             try:
                 proposals = next(steps)
-                while repeats < MOST_REPEATS:
+                while repeats < (1 if self._has_seen_all(context.space) else MOST_REPEATS):
                     before = self._queries
                     verdicts = yield from self._judge(context, best, proposals)
                     if verdicts is None:
@@ -152,6 +154,9 @@ class Referee:
             except StopIteration:
                 return True
         return self._queries <= context.budget or self._queries >= context.space.size
+
+    def _has_seen_all(self, space: Space) -> bool:
+        return self._candidates == space.size and not getattr(self.job.search, "rewrites", False)
 
     def _judge(self, context: Context, best: Best, proposals: Sequence[Proposal]) -> Asking[list[Verdict] | None]:
         """A verdict for each proposal, or None if the budget ends among them."""
@@ -167,6 +172,7 @@ class Referee:
                 break
             if is_new:
                 fresh[key] = text
+                self._candidates += not isinstance(proposal, Probe | Rewrite)
             asked.append((proposal, text, key, self._queries + charged))
 
         self._queries += min(charged, affordable) - len(fresh)
