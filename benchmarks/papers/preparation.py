@@ -11,8 +11,6 @@ from wordflip.networks.record import RECORD
 
 PRETRAINING_BUDGETS = {LSTM: 200, MINILM: 30, BERT: 200}
 """Queries a row, by stand-in."""
-AUTOENCODER_WORDS = {"sst2": 30, "ag_news": 40, "mnli_matched": 20}
-"""How much of a text it rewrites."""
 AUTOENCODER_EPOCHS = 5
 
 
@@ -30,8 +28,7 @@ def autoencoder(task: Task) -> Path:
     path = task.lab.bench.work / "models" / f"autoencoder-{training.data}-{most or 'all'}"
     if not (path / RECORD).exists():
         rows = read_dataset(task.lab.bench.split(training.victim.setting(training.data), "train"), limit=most)
-        options = {"max_length": AUTOENCODER_WORDS[task.data], "epochs": AUTOENCODER_EPOCHS}
-        wordflip.train([row.text for row in rows], arch="autoencoder", out=path, **options)
+        wordflip.train([row.text for row in rows], arch="autoencoder", out=path, epochs=AUTOENCODER_EPOCHS)
     return path
 
 

@@ -48,6 +48,14 @@ def test_flips_are_real_and_within_the_cap_and_the_budget(attack, aed):
     assert attack(ROWS, search=aed, max_change=0.5, budget=30, protect=["plot"], batch_size=1).results == run.results
 
 
+def test_a_long_text_is_rebuilt_a_passage_at_a_time(trained):
+    from wordflip.networks.autoencoder import load_autoencoder
+
+    network, text = load_autoencoder(trained.folder), ["the", "film", "was", "a", "bad", "plot"] * 3 + ["good", "film"]
+    code = network.encode(text)
+    assert (network.decode(code[None]), code @ code) == ([text], pytest.approx(1))
+
+
 def test_a_reconstruction_error_is_counted_apart(attack, aed, trained, tmp_path):
     from safetensors.torch import load_file, save_file
 
@@ -87,7 +95,8 @@ def test_a_row_that_holds_is_swept_again(attack, trained):
         ("The film, Zoë!", "a film [UNK]", "A film, Zoë!"),
         ('"Good film, the plot."', "film the", '"film, the."'),
         ("good film.", "the a good [UNK] film was", "the a good film was."),
-        ("a a a a a a good film", "a a a a a bad", "a a a a a bad good film"),
+        ("a a a a a a good film", "a a a a a bad good plot", "a a a a a bad good plot"),
+        pytest.param("a " * 200 + "good film", "a " * 199 + "bad", "a " * 199 + "bad good film", id="past the reach"),
     ],
 )
 def test_decoded_words_are_laid_into_the_text(trained, text, decoded, written):

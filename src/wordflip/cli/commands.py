@@ -80,14 +80,14 @@ def train_command() -> click.Command:
             click.echo(f"Held-out accuracy {trained.accuracy:.1%}. Attack it with --model {trained.folder}")
         else:
             use = f"--search aed --set autoencoder={trained.folder}"
-            click.echo(f"It rebuilds {trained.accuracy:.1%} of held-out texts. Use it with {use}")
+            click.echo(f"It rebuilds {trained.accuracy:.1%} of held-out passages. Use it with {use}")
 
     return command_for(
         train,
         run,
         arch="The network to train, or the Hugging Face model to fine-tune; or autoencoder, for --search aed.",
         out="The folder to write.",
-        max_length="Tokens read from each text.  [default: all; 256 for hf:NAME; 20 words for autoencoder]",
+        max_length="Tokens read from each text.  [default: all; 256 for hf:NAME; autoencoder: passages of 10 words]",
         batch_size="Rows in a training step.  [default: 32]",
         label_column="The column of labels, if it has an unusual name.",
     )

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import torch
 from pydantic import Field, TypeAdapter
 from safetensors import SafetensorError
@@ -22,11 +24,17 @@ DIMENSIONS, UNITS, CODE = 64, 128, 300
 NOISE = 0.3
 """The length of the noise on a code in training, which makes nearby codes decode alike."""
 
+MOST_WORDS = 200
+"""Of a text. Decoding takes time in proportion."""
+
 _WORDS: TypeAdapter[list[str]] = TypeAdapter(Annotated[list[str], Field(min_length=2)])
 
 
 class Autoencoder(nn.Module):
-    """A convolution as wide as the sentence gives a code of length 1. An LSTM spells it out again, word by word."""
+    """A convolution as wide as a passage gives a code of length 1. An LSTM spells it out again, word by word.
+
+    One code cannot hold a long text, so that goes as passages of `max_words`, with their codes end to end.
+    """
 
     def __init__(self, vocabulary: Sequence[str], max_words: int) -> None:
         super().__init__()
@@ -44,7 +52,11 @@ class Autoencoder(nn.Module):
             self.head.weight.copy_(self.embeddings.weight * 0.5)
 
     def ids(self, words: Sequence[str]) -> list[int]:
-        return [self._ids.get(word.lower(), 1) for word in words[: self.max_words]]
+        return [self._ids.get(word.lower(), 1) for word in words[:MOST_WORDS]]
+
+    def passages(self, words: Sequence[str]) -> list[list[int]]:
+        ids = self.ids(words)
+        return [ids[start : start + self.max_words] for start in range(0, len(ids), self.max_words)]
 
     def codes(self, ids: Tensor) -> Tensor:
         """From `(texts, steps)`, padded with the end mark."""
@@ -71,11 +83,16 @@ class Autoencoder(nn.Module):
 
     def encode(self, words: Sequence[str]) -> Floats:
         with torch.inference_mode(), one_thread():
-            return self.codes(torch.tensor([self.ids(words)]))[0].double().numpy()
+            codes = [self.codes(torch.tensor([passage]))[0] for passage in self.passages(words)]
+        return np.asarray(torch.cat(codes).double().numpy() / len(codes) ** 0.5)
 
     def decode(self, codes: Floats) -> list[list[str]]:
+        """From `(texts, passages × CODE)`."""
+        count = codes.shape[1] // CODE
         with torch.inference_mode(), one_thread():
-            return [[self.vocabulary[each] for each in row] for row in self.greedy(torch.from_numpy(codes).float())]
+            passages = self.greedy(torch.from_numpy(codes * count**0.5).float().view(-1, CODE))
+        texts = (chain.from_iterable(passages[start : start + count]) for start in range(0, len(passages), count))
+        return [[self.vocabulary[each] for each in text] for text in texts]
 
     def save(self, folder: Path) -> None:
         weights = {name: tensor.cpu().contiguous() for name, tensor in self.state_dict().items()}

@@ -1,8 +1,9 @@
 """AED (Zhao, Dua and Singh 2018, arXiv 1710.11342): add noise to a sentence's code, and decode it until it flips.
 
 This is their iterative stochastic search. Departures: the noise goes on the autoencoder's own code, with no GAN and
-inverter in between; punctuation and unknown words are kept; and neither a repeat nor a sentence over the cap is asked,
-which leaves most of the budget, so the shells end at a radius and are swept again.
+inverter in between; a text longer than the authors' ten words is coded a passage at a time; punctuation and unknown
+words are kept; and neither a repeat nor a sentence over the cap is asked, which leaves most of the budget, so the
+shells end at a radius and are swept again.
 """
 
 from collections.abc import Iterator, Sequence
@@ -103,7 +104,7 @@ def _written(space: Space, network: "Autoencoder", decoded: Sequence[str]) -> st
     from wordflip.networks.autoencoder import UNKNOWN
 
     text = space.text
-    old = list(WORD.finditer(text))[: network.max_words]
+    old = list(WORD.finditer(text))
     read = [network.vocabulary[each] for each in network.ids([word[0] for word in old])]
     written, done = text[: old[0].start()], old[0].start()
     is_first = True

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 
 from wordflip.core import Example, InputError, words
-from wordflip.networks.autoencoder import END, UNKNOWN, Autoencoder
+from wordflip.networks.autoencoder import END, MOST_WORDS, UNKNOWN, Autoencoder
 from wordflip.networks.record import Settings
 from wordflip.networks.tokens import by_length, stack
 from wordflip.training.fitting import run_epochs
@@ -23,16 +23,18 @@ _WORDS_SCORED_TOGETHER = 4096
 def fit_autoencoder(
     split: Split, settings: Settings, device: torch.device, meter: Meter
 ) -> tuple[Autoencoder, list[float]]:
-    """The network after its best epoch, and the share of held-out texts that it rebuilt exactly after each."""
+    """The network after its best epoch, and the share of held-out passages that it rebuilt exactly after each."""
     assert settings.max_length is not None
     texts, held_out_texts = _with_words(split.train), _with_words(split.held_out)
-    counts = Counter(word.lower() for text in texts for word in text[: settings.max_length])
+    counts = Counter(word.lower() for text in texts for word in text[:MOST_WORDS])
     vocabulary = [word for word, count in counts.most_common(VOCABULARY_SIZE) if count >= LEAST_COUNT]
     if not vocabulary or not held_out_texts:
         raise InputError("there are too few words to train an autoencoder on: give more rows")
     with seeded(settings.seed):
         network = Autoencoder([END, UNKNOWN, *vocabulary], settings.max_length).to(device)
-        rows, held_out = [network.ids(text) for text in texts], [network.ids(text) for text in held_out_texts]
+        rows, held_out = (
+            [passage for text in some for passage in network.passages(text)] for some in (texts, held_out_texts)
+        )
         accuracies = run_epochs(
             network,
             rows,
