@@ -46,8 +46,8 @@ def synonyms(bench: Bench) -> str:
         maker = SpaceMaker(spec)
         for text in texts if name == "counter-fitted" else texts[:1]:
             maker(text)
-        began = time.perf_counter()
+        began = time.process_time()
         substitutes = sum(int((maker(text).options - 1).sum()) for text in texts)
-        cost = 1000 * (time.perf_counter() - began) / len(texts)
+        cost = 1000 * (time.process_time() - began) / len(texts)
         rows.append([f"`{name}`", f"{substitutes / len(texts):.1f}", f"{cost:.1f}"])
     return table(["Source", "Substitutes a sentence", "ms a sentence"], rows)

@@ -5,7 +5,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from wordflip.core import InputError
@@ -138,6 +138,9 @@ def test_any_text_that_a_csv_writer_saved_comes_back_exactly(tmp_path_factory, s
     path = tmp_path_factory.getbasetemp() / "any.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([("label", "text"), *(("x", text) for text in texts)])
+    lines = [line for line in path.read_bytes().splitlines() if line.strip()]
+    is_also_a_tsv_that_never_quotes = len(lines) > len(texts) + 1 and all(line.count(b"\t") == 1 for line in lines)
+    assume(not is_also_a_tsv_that_never_quotes)
     assert rows(path) == [(text, "x") for text in texts]
 
 
