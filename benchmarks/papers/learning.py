@@ -62,8 +62,8 @@ def _whole(task: Task) -> str:
     errors = [line["reason"] for line in rewritten.rows.values() if line["status"] == Status.ERROR]
     garbled = sum(reason.startswith("reconstruction error") for reason in errors)
     note = (
-        f"- Among `aed`'s failures are {garbled} reconstruction errors, "
-        f"and {len(errors) - garbled} rows with no new sentence within the cap."
+        f"- `aed`'s failures include its rows in error: {garbled} from reconstruction, "
+        f"and {len(errors) - garbled} with no new sentence within the cap."
     )
     panels = {", ".join(key).capitalize(): runs for key, runs in groups.items()}
     picture = plots.by_budget(panels, task.budget, task.lab.images / f"papers-rl-{task.data}.png")
