@@ -115,6 +115,13 @@ def test_progress_counts_the_flips_of_earlier_sittings(project, cli):
     assert f"{load_run('run').summary.flipped} flips" in shown
 
 
+def test_a_file_that_the_model_left_open_is_written_at_exit(project):
+    model = "log = open('asked.txt', 'w')\ndef classify(texts):\n log.write('asked')\n return ['pos'] * len(texts)"
+    Path("logging_model.py").write_text(model)
+    subprocess.run([sys.executable, "-m", "wordflip", *project, "--model", "py:logging_model.py:classify"], check=True)
+    assert "asked" in Path("asked.txt").read_text()
+
+
 def test_a_model_that_dies_exits_with_3_and_resumes(project, cli):
     command = [*project, "--model", "py:models.py:mortal"]
     code, _, err = cli(*command)

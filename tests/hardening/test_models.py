@@ -141,6 +141,14 @@ def test_a_pipeline_in_memory_is_left_as_it_was(harden, bert):
         harden(pairs(20), classify, out=bert, overwrite=True)
 
 
+def test_a_pipelines_window_is_saved_with_the_new_model(harden, bert):
+    import transformers
+
+    classify = transformers.pipeline("text-classification", str(bert), max_length=14, truncation=True)
+    hardened = harden(pairs(20), classify, test_rows=0)
+    assert transformers.AutoTokenizer.from_pretrained(hardened.folder).model_max_length == 14
+
+
 def test_a_model_that_cannot_be_trained_gets_its_data_and_is_told_so(harden):
     predict = fitted(reviews(40)).predict
     hardened = harden(reviews(40), predict, search="random", test=None)

@@ -1,6 +1,9 @@
 """The entry point. It imports a command only to run it, so that `wordflip --help` is instant."""
 
+import atexit
+import gc
 import io
+import re
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -48,6 +51,7 @@ def app() -> None:
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
+    _collect_less(sys.argv if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -65,6 +69,14 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         if not hasattr(error, "exit_code"):
             raise
         _fail(str(error), error.exit_code)
+
+
+def _collect_less(arguments: list[str]) -> None:
+    """Python's collector would spend a quarter of a short run on the objects of torch and its like, most at exit."""
+    gc.set_threshold(50_000)
+    # The user's own code may count on that last collection to close its files.
+    if not any(re.search(r"py:|sklearn:(?!.*\.skops$)", argument) for argument in arguments):
+        atexit.register(gc.freeze)
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:

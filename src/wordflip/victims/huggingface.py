@@ -37,13 +37,15 @@ def from_pipeline(pipeline: Any) -> Model:
     kind = type(pipeline).__name__
     if kind != "TextClassificationPipeline" or not type(pipeline.model).__name__.endswith("ForSequenceClassification"):
         raise InputError(f"this {kind} is not a plain text classifier: wrap it in a function that returns labels")
+    settings = pipeline_settings(pipeline)
+    model = _Classifier(pipeline.model, pipeline.tokenizer, *settings).model()
+    return replace(model, identity=" ".join([model.identity, *map(str, filter(None, settings))]))
+
+
+def pipeline_settings(pipeline: Any) -> tuple[str | None, int | None]:
+    """The problem type and the window that it puts in place of its model's own."""
     function = pipeline._postprocess_params.get("function_to_apply")
-    max_length = pipeline._preprocess_params.get("max_length")
-    model = _Classifier(
-        pipeline.model, pipeline.tokenizer, function and _PROBLEM_TYPES[function.value], max_length
-    ).model()
-    settings = [str(each) for each in (function and function.value, max_length) if each]
-    return replace(model, identity=" ".join([model.identity, *settings]))
+    return function and _PROBLEM_TYPES[function.value], pipeline._preprocess_params.get("max_length")
 
 
 def load_pretrained(name: str, device: str | None) -> Model:

@@ -15,7 +15,7 @@ from wordflip.training.fine_tuning import arguments, run_trainer, trainer_sessio
 from wordflip.training.hardening.course import Course
 from wordflip.training.hardening.loss import disagreement, parameter_groups
 from wordflip.training.meter import Meter
-from wordflip.victims.huggingface import window_of
+from wordflip.victims.huggingface import pipeline_settings, window_of
 
 
 def tune_further(
@@ -57,6 +57,9 @@ def _load(source: Any) -> tuple[Any, Any]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
     else:
         model, tokenizer = copy.deepcopy((source.model, source.tokenizer))
+        problem_type, window = pipeline_settings(source)
+        model.config.problem_type = problem_type or model.config.problem_type
+        tokenizer.model_max_length = window or tokenizer.model_max_length
     if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token
     if model.config.pad_token_id is None:
