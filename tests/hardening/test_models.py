@@ -145,7 +145,7 @@ def test_a_pipelines_window_is_saved_with_the_new_model(harden, bert):
     import transformers
 
     classify = transformers.pipeline("text-classification", str(bert), max_length=14, truncation=True)
-    hardened = harden(pairs(20), classify, test_rows=0)
+    hardened = harden(pairs(20), classify, test=pairs(4, 1000), test_rows=0)
     assert transformers.AutoTokenizer.from_pretrained(hardened.folder).model_max_length == 14
 
 
