@@ -51,8 +51,7 @@ class Recipe:
         encoder = (encoder or Encoder(str(self.encoder), self.device)) if self.uses_encoder else None
         name, _ = describe_search(self.search)
         vector, similarity = steering_for(self.search, name, maker.source, self.vectors, encoder)
-        max_swaps = self.rules.max_swaps or getattr(maker.source, "max_swaps", None)
-        rules = replace(self.rules, max_swaps=max_swaps, similarity=similarity, vector=vector)
+        rules = replace(self.rules.for_source(maker.source), similarity=similarity, vector=vector)
         model = load_model(self.model, self.device, self.model_options)
         return Kit(
             as_victim(model, self.classes, self.head, self.threshold, self.batch_size), self.search, maker, rules

@@ -1,8 +1,8 @@
 """The terms on which every row is attacked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from wordflip.core import InputError, Similarity, WordVector
+from wordflip.core import InputError, Similarity, Source, WordVector
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,10 @@ class Rules:
             check_count("--max-swaps", self.max_swaps, 1)
         if not 0 < self.max_change <= 1:
             raise InputError(f"--max-change is a share of the words, above 0 and at most 1, not {self.max_change}")
+
+    def for_source(self, source: Source) -> "Rules":
+        """With the source's own limit on swaps, unless the user gave one."""
+        return replace(self, max_swaps=self.max_swaps or getattr(source, "max_swaps", None))
 
     def cap(self, word_count: int) -> int:
         # 0.29 * 100 is a hair under 29 in floating point.

@@ -16,16 +16,13 @@ from torch import Tensor, nn
 
 from wordflip.core import Floats, InputError, describe
 from wordflip.networks.device import one_thread
-from wordflip.networks.record import AUTOENCODER_WEIGHTS, VOCABULARY, read_record
+from wordflip.networks.record import AUTOENCODER_REACH, AUTOENCODER_WEIGHTS, VOCABULARY, read_record
 
 END, UNKNOWN = "[END]", "[UNK]"
 """The first two entries of every vocabulary. No word is spelt like them."""
 DIMENSIONS, UNITS, CODE = 64, 128, 300
 NOISE = 0.3
 """The length of the noise on a code in training, which makes nearby codes decode alike."""
-
-MOST_WORDS = 200
-"""Of a text. Decoding takes time in proportion."""
 
 _WORDS: TypeAdapter[list[str]] = TypeAdapter(Annotated[list[str], Field(min_length=2)])
 
@@ -52,7 +49,7 @@ class Autoencoder(nn.Module):
             self.head.weight.copy_(self.embeddings.weight * 0.5)
 
     def ids(self, words: Sequence[str]) -> list[int]:
-        return [self._ids.get(word.lower(), 1) for word in words[:MOST_WORDS]]
+        return [self._ids.get(word.lower(), 1) for word in words[:AUTOENCODER_REACH]]
 
     def passages(self, words: Sequence[str]) -> list[list[int]]:
         ids = self.ids(words)

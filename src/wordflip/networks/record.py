@@ -12,6 +12,8 @@ WEIGHTS = "network.safetensors"
 TOKENIZER = "tokenizer.json"
 AUTOENCODER_WEIGHTS = "autoencoder.safetensors"
 VOCABULARY = "vocabulary.json"
+AUTOENCODER_REACH = 200
+"""The most words of a text that an autoencoder reads. Decoding takes time in proportion."""
 
 
 class Settings(BaseModel, frozen=True):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import torch
 
 from wordflip.core import Example, InputError, words
-from wordflip.networks.autoencoder import END, MOST_WORDS, UNKNOWN, Autoencoder
-from wordflip.networks.record import Settings
+from wordflip.networks.autoencoder import END, UNKNOWN, Autoencoder
+from wordflip.networks.record import AUTOENCODER_REACH, Settings
 from wordflip.networks.tokens import by_length, stack
 from wordflip.training.fitting import run_epochs
 from wordflip.training.meter import Meter
@@ -26,7 +26,7 @@ def fit_autoencoder(
     """The network after its best epoch, and the share of held-out passages that it rebuilt exactly after each."""
     assert settings.max_length is not None
     texts, held_out_texts = _with_words(split.train), _with_words(split.held_out)
-    counts = Counter(word.lower() for text in texts for word in text[:MOST_WORDS])
+    counts = Counter(word.lower() for text in texts for word in text[:AUTOENCODER_REACH])
     vocabulary = [word for word, count in counts.most_common(VOCABULARY_SIZE) if count >= LEAST_COUNT]
     if not vocabulary or not held_out_texts:
         raise InputError("there are too few words to train an autoencoder on: give more rows")

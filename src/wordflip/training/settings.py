@@ -3,7 +3,7 @@
 import math
 
 from wordflip.core import InputError
-from wordflip.networks.record import Settings
+from wordflip.networks.record import AUTOENCODER_REACH, Settings
 
 HF = "hf:"
 AUTOENCODER = "autoencoder"
@@ -11,7 +11,7 @@ AUTOENCODER = "autoencoder"
 _WORD_NETWORK_RATES = {"cnn": 0.001, "lstm": 0.004, AUTOENCODER: 0.004}
 _WORD_NETWORK_ROWS_SEEN = 100_000
 _WORD_NETWORK_EPOCHS = (5, 20)
-_AUTOENCODER_WORDS, _MOST_AUTOENCODER_WORDS = 10, 200
+_AUTOENCODER_WORDS = 10
 
 
 def choose_settings(
@@ -30,8 +30,8 @@ def choose_settings(
         fewest, most = _WORD_NETWORK_EPOCHS
         epochs = epochs or min(most, max(fewest, math.ceil(_WORD_NETWORK_ROWS_SEEN / rows)))
         learning_rate = learning_rate or _WORD_NETWORK_RATES[arch]
-        if arch == AUTOENCODER and (max_length := max_length or _AUTOENCODER_WORDS) > _MOST_AUTOENCODER_WORDS:
-            raise InputError(f"--max-length must be at most {_MOST_AUTOENCODER_WORDS} words for an autoencoder")
+        if arch == AUTOENCODER and (max_length := max_length or _AUTOENCODER_WORDS) > AUTOENCODER_REACH:
+            raise InputError(f"--max-length must be at most {AUTOENCODER_REACH} words for an autoencoder")
     elif arch.startswith(HF) and arch != HF:
         epochs, learning_rate = epochs or 3, learning_rate or 5e-5
     else:

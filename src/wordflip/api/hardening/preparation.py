@@ -77,7 +77,7 @@ def _trainee(model: Any, victim: Victim, plan: Plan) -> Trainee:
 
 
 def _variants(division: Division, victim: Victim, maker: SpaceMaker, rules: Rules) -> Variants:
-    cap = replace(rules, max_swaps=rules.max_swaps or getattr(maker.source, "max_swaps", None)).cap
+    cap = rules.for_source(maker.source).cap
     cuts = {row.row: victim.cut_at(row) for row in division.train} if victim.cut_at else {}
     return Variants(division.train, division.test, lambda row: maker(row.text, cuts.get(row.row)), cap, maker.allows)
 

@@ -113,8 +113,7 @@ class Variants:
 
     def _is_usable(self, variant: Variant) -> bool:
         is_test_row = likeness(self._rows[variant.position].context, variant.text) in self._test
-        rejected = self._rejected.get(variant.position, ())
-        return not (is_test_row or any(swap in rejected for swap in variant.swaps))
+        return not is_test_row and variant.swaps.isdisjoint(self._rejected.get(variant.position, ()))
 
 
 def _swaps(edits: Iterable[Edit]) -> frozenset[Swap]:
